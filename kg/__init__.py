@@ -1,0 +1,6 @@
+"""A typed knowledge graph from machine-learning paper abstracts."""
+
+from kg.errors import KGError
+from kg.graph import Graph
+
+__all__ = ["Graph", "KGError"]

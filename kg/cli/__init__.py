@@ -1,0 +1,64 @@
+"""The `kg` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from kg.errors import KGError, UsageError
+
+COMMANDS = {
+    "build": "add or update the papers of files, folders or standard input",
+    "remove": "take papers out, with all that only they said",
+    "query": "answer a named question, Cypher or SPARQL",
+    "show": "print the card of an entity or a paper",
+    "export": "write the graph as a page, RDF, GraphML or JSON",
+    "view": "write the page and open it in a browser",
+    "load": "make Neo4j hold this graph",
+    "fetch": "download a list of papers from OpenReview or arXiv",
+}
+
+
+def make_parser(only: str | None = None) -> argparse.ArgumentParser:
+    """With `only`, no other command's module is imported, so that a command starts quickly."""
+    parser = argparse.ArgumentParser(
+        prog="kg", description="A typed knowledge graph from machine-learning paper abstracts."
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        command.add_argument(
+            "-g",
+            "--graph",
+            default="graph.kg",
+            metavar="FILE",
+            help="the graph (default: graph.kg)",
+        )
+        if only in (None, name):
+            module = import_module(f"kg.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A pipe's default encoding may not hold a name such as R²-Guard.
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        arguments = make_parser(words[0] if words else "").parse_args(words)
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except KGError as error:
+        print(f"kg: {error}", file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        print("kg: stopped.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:  # as in `kg query ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

@@ -1,0 +1,9 @@
+"""The failures that a user can mend. Each message names the cause and, where known, the mend."""
+
+
+class KGError(Exception):
+    """The root of every expected failure."""
+
+
+class UsageError(KGError):
+    """The call itself is wrong; a command exits 2."""

@@ -1,0 +1,1 @@
+"""One paper to one Extraction: a spaCy pipeline around a small fine-tuned transformer."""

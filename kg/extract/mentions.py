@@ -1,0 +1,76 @@
+"""From scored spans to mentions, and from mentions to the groups that name one thing."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from kg.extract.reading import Reading
+from kg.extract.words import Floats
+from kg.spelling import abbreviates
+
+Group = list[int]  # rows of Reading.spans, in the order of the text
+
+WORTH_A_LOOK = 0.12  # the linker has the last word on what passes this
+
+
+def likely_spans(reading: Reading, chance: Floats) -> list[int]:
+    """The spans that may be entities, likeliest first. A spelling's other uses have a say."""
+    _, same = np.unique(reading.spans.key, return_inverse=True)
+    pooled = (np.bincount(same, chance) / np.bincount(same))[same]
+    score = 0.75 * chance + 0.25 * pooled
+    rows = np.flatnonzero(score > WORTH_A_LOOK)
+    return [int(row) for row in rows[np.argsort(-score[rows], kind="stable")]]
+
+
+def without_overlaps(reading: Reading, rows: Iterable[int]) -> list[int]:
+    """Entities do not nest: of two spans that share a word, the one given first stays."""
+    taken: set[int] = set()
+    kept = []
+    for row in rows:
+        covered = range(reading.spans.first[row], reading.spans.last[row] + 1)
+        if taken.isdisjoint(covered):
+            taken.update(covered)
+            kept.append(row)
+    return sorted(kept, key=lambda row: int(reading.spans.first[row]))
+
+
+def spelling(reading: Reading, row: int) -> str:
+    return reading.words.between(reading.spans.first[row], reading.spans.last[row])
+
+
+def group_mentions(reading: Reading, rows: list[int]) -> list[Group]:
+    """Join mentions with one spelling, and a long form with the acronym in brackets after it."""
+    by_key: dict[int, Group] = {}
+    for row in rows:
+        by_key.setdefault(int(reading.spans.key[row]), []).append(row)
+    place = {key: index for index, key in enumerate(by_key)}
+    defined = [
+        (place[int(reading.spans.key[before])], place[int(reading.spans.key[after])])
+        for before, after in zip(rows, rows[1:], strict=False)
+        if _defines(reading, before, after)
+    ]
+    return join_groups(reading, list(by_key.values()), defined)
+
+
+def _defines(reading: Reading, before: int, after: int) -> bool:
+    strings, spans = reading.words.strings, reading.spans
+    if strings[spans.last[before] + 1 : spans.first[after]] != ["("]:
+        return False
+    if strings[spans.last[after] + 1 : spans.last[after] + 2] != [")"]:
+        return False
+    short, long = sorted((spelling(reading, before), spelling(reading, after)), key=len)
+    return abbreviates(short, long)
+
+
+def join_groups(
+    reading: Reading, groups: list[Group], pairs: Iterable[tuple[int, int]]
+) -> list[Group]:
+    home = list(range(len(groups)))
+    for one, other in pairs:
+        kept, gone = sorted((home[one], home[other]))
+        home = [kept if place == gone else place for place in home]
+    joined: dict[int, Group] = {}
+    for place, group in zip(home, groups, strict=True):
+        joined.setdefault(place, []).extend(group)
+    first = reading.spans.first
+    return [sorted(group, key=lambda row: int(first[row])) for group in joined.values()]

@@ -1,0 +1,112 @@
+"""What passes between the stages: a Paper, its Extraction, and the resolved GraphData."""
+
+from dataclasses import dataclass
+from typing import Any
+
+Span = tuple[int, int]  # start and end, in characters of Paper.text
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    """A paper as its input gives it, in plain text. `id` is empty where the input has none."""
+
+    abstract: str
+    id: str = ""
+    title: str | None = None
+    authors: tuple[str, ...] = ()
+    venue: str | None = None
+    year: int | None = None
+    url: str | None = None
+    doi: str | None = None
+    arxiv: str | None = None
+    citekey: str | None = None
+    area: str | None = None
+    decision: str | None = None
+
+    @property
+    def text(self) -> str:
+        return f"{self.title}\n{self.abstract}" if self.title else self.abstract
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A record of the input that gave no paper."""
+
+    place: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class FoundEntity:
+    type: str
+    named: bool
+    role: str
+    forms: tuple[str, ...]
+    evidence: Span
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class FoundRelation:
+    """`head` and `tail` are positions in Extraction.entities."""
+
+    head: int
+    type: str
+    tail: int
+    evidence: Span
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class FoundResult:
+    """The four slots are positions in Extraction.entities."""
+
+    text: str
+    value: float
+    unit: str | None
+    kind: str
+    qualifier: str | None
+    system: int
+    benchmark: int | None
+    metric: int | None
+    baseline: int | None
+    evidence: Span
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Extraction:
+    """All that one text says, before anything is joined across papers."""
+
+    entities: tuple[FoundEntity, ...] = ()
+    relations: tuple[FoundRelation, ...] = ()
+    results: tuple[FoundResult, ...] = ()
+    code: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """`properties` are those of the schema, less `id` and `type`; an absent one has no key."""
+
+    id: str
+    type: str
+    properties: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    source: str
+    type: str
+    target: str
+    properties: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class GraphData:
+    """The resolved graph, in an order that depends on its content alone.
+
+    An edge is told from every other by its source, type, target and `paper` property.
+    """
+
+    nodes: list[Node]
+    edges: list[Edge]

@@ -1,0 +1,84 @@
+"""The node and edge types, as `schema/graph.toml` declares them."""
+
+import tomllib
+from dataclasses import dataclass
+from itertools import product
+
+from kg.files import shipped
+
+
+@dataclass(frozen=True)
+class Property:
+    name: str
+    kind: str  # string, integer, decimal, boolean or list
+    required: bool
+
+
+@dataclass(frozen=True)
+class NodeType:
+    name: str
+    group: str  # paper, entity or result
+    colour: str
+    description: str
+    properties: tuple[Property, ...]
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return (self.name, "Entity") if self.group == "entity" else (self.name,)
+
+
+@dataclass(frozen=True)
+class EdgeType:
+    name: str
+    group: str  # role, relation, family, claim or slot
+    description: str
+    ends: frozenset[tuple[str, str]]
+    properties: tuple[Property, ...]
+
+
+_DECLARED = tomllib.loads(shipped("schema/graph.toml").read_text(encoding="utf-8"))
+
+
+def _properties(group: str) -> tuple[Property, ...]:
+    kinds = _DECLARED["properties"].get(group, {})
+    return tuple(Property(name, kind.rstrip("?"), kind[-1] != "?") for name, kind in kinds.items())
+
+
+NODES = {
+    name: NodeType(name, properties=_properties(node["group"]), **node)
+    for name, node in _DECLARED["nodes"].items()
+}
+EDGES = {
+    name: EdgeType(
+        name,
+        edge["group"],
+        edge["description"],
+        frozenset(pair for sources, targets in edge["ends"] for pair in product(sources, targets)),
+        _properties(edge["group"]),
+    )
+    for name, edge in _DECLARED["edges"].items()
+}
+
+# The model's outputs follow the order of these four.
+ENTITY_TYPES = tuple(name for name, node in NODES.items() if node.group == "entity")
+RELATIONS = tuple(name for name, edge in EDGES.items() if edge.group == "relation")
+ROLES = ("proposes", "baseline", "trains", "uses", "mentions")
+SLOT_EDGES: dict[str, str] = {
+    edge["slot"]: name for name, edge in _DECLARED["edges"].items() if "slot" in edge
+}
+
+ROLE_EDGES: dict[tuple[str, str], str] = {
+    (edge["role"], target): name
+    for name, edge in _DECLARED["edges"].items()
+    if "role" in edge
+    for _, target in sorted(EDGES[name].ends)
+}
+
+
+def fits(edge_type: str, source_type: str, target_type: str) -> bool:
+    return (source_type, target_type) in EDGES[edge_type].ends
+
+
+def role_edge(role: str, entity_type: str) -> str:
+    """The edge from a paper to an entity; a role that the type cannot have counts as a use."""
+    return ROLE_EDGES.get((role, entity_type)) or ROLE_EDGES["uses", entity_type]

@@ -1,0 +1,62 @@
+"""Graphs with known facts, made without the model."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kg.extract.numbers import find_numbers
+from kg.extract.words import split_words
+from kg.graph import Graph
+from kg.identity import digest
+from kg.records import Extraction, FoundEntity, FoundRelation, FoundResult, Paper
+from kg.store import Incoming, open_store
+
+
+def stated(abstract, facts, **metadata):
+    """A paper and its extraction, from lines in the short form of docs/labelling.md.
+
+    Method*|proposes|Calm Decoding|CalmD
+    R|CalmD|BASED_ON|DPO
+    N|CalmD|HarmBench|accuracy|12 points|gain|LlamaGuard
+    A line may end in " @0.6", its confidence.
+    """
+    paper = Paper(abstract, **metadata)
+    sentences = split_words(paper.text).sentences
+    entities, relations, results, place = [], [], [], {"-": None}
+
+    def evidence(*parts):
+        return max(sentences, key=lambda span: sum(p in paper.text[slice(*span)] for p in parts))
+
+    for line in filter(None, map(str.strip, facts.splitlines())):
+        fact, _, chance = line.partition(" @")
+        kind, *rest = fact.split("|")
+        confidence = float(chance or 0.95)
+        if kind == "R":
+            head, relation, tail = rest
+            span = evidence(head, tail, tail)
+            relations.append(FoundRelation(place[head], relation, place[tail], span, confidence))
+        elif kind == "N":
+            system, benchmark, metric, text, score_or_gain, baseline = rest
+            number = find_numbers(text)[0]
+            slots = [place[name] for name in (system, benchmark, metric, baseline)]
+            value = (text, number.value, number.unit, score_or_gain, None)
+            results.append(FoundResult(*value, *slots, evidence(text), confidence))
+        else:
+            role, *forms = rest
+            place |= dict.fromkeys(forms, len(entities))
+            entity = (kind.rstrip("*"), kind.endswith("*"), role, tuple(forms))
+            entities.append(FoundEntity(*entity, evidence(*forms), confidence))
+    return paper, Extraction(tuple(entities), tuple(relations), tuple(results))
+
+
+def graph_of(path, papers):
+    """Add (Paper, Extraction) pairs to the graph file at `path`."""
+    with TemporaryDirectory() as folder, open_store(Path(path), create=True) as store:
+        incoming = Incoming(Path(folder, "incoming"))
+        for paper, _ in papers:
+            incoming.add(paper, "test")
+        incoming.close()
+        store.attach(incoming)
+        store.save_extractions("stated", [(digest(paper.text), found) for paper, found in papers])
+        with store.changing():
+            store.take_incoming("stated")
+    return Graph(path)
