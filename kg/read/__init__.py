@@ -1,0 +1,119 @@
+"""Files, folders and standard input, in whatever form people have them, to papers."""
+
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import IO
+
+from kg.errors import KGError
+from kg.read.columns import Columns
+from kg.read.detect import detect
+from kg.read.source import Source
+from kg.records import Paper, Skipped
+
+__all__ = ["read_input"]
+
+_TEXT_ENDINGS = ("", ".txt", ".text", ".md", ".markdown", ".abs")
+_ABOUT_THE_FOLDER = ("readme", "license", "licence", "changelog", "makefile", "requirements")
+
+
+def read_input(
+    source: str | Path, columns: Mapping[str, str] | None = None
+) -> Iterator[Paper | Skipped]:
+    """The papers of a file, a folder or "-" (standard input), and the records that gave none.
+
+    `columns` maps a field, such as "abstract", to the column or key that holds it.
+    Raises KGError, perhaps after some papers, if the input gives no paper or is cut short.
+    """
+    chosen = Columns(columns)
+    if source == "-":
+        return _read_stream("standard input", sys.stdin.buffer, chosen)
+    path = Path(source)
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        return _with_a_paper(str(path), _read_folder(path, chosen))
+    return _read_file(path, chosen)
+
+
+def _read_file(
+    path: Path, columns: Columns, *, in_folder: bool = False
+) -> Iterator[Paper | Skipped]:
+    try:
+        with path.open("rb") as stream:
+            yield from _read_stream(str(path), stream, columns, in_folder=in_folder)
+    except FileNotFoundError as error:
+        raise KGError(f"{path}: no such file or folder.") from error
+    except OSError as error:
+        raise KGError(f"{path}: cannot be read: {error.strerror or error}.") from error
+
+
+def _read_stream(
+    name: str, stream: IO[bytes], columns: Columns, *, in_folder: bool = False
+) -> Iterator[Paper | Skipped]:
+    source = Source(name, stream)
+    form = detect(source, columns)
+    if in_folder and form == "text" and not _may_hold_abstracts(source):
+        raise KGError(f"{name}: is not taken for a file of papers. Name it by itself to read it.")
+    reader = import_module(f"kg.read.formats.{form}")
+    yield from _with_a_paper(name, reader.read(source, columns))
+
+
+def _may_hold_abstracts(source: Source) -> bool:
+    """Any text reads as abstracts, so a folder's scripts and its README are told by their names."""
+    is_about_folder = Path(source.name).name.lower().partition(".")[0] in _ABOUT_THE_FOLDER
+    return not is_about_folder and (source.ending in _TEXT_ENDINGS or source.ending[1:2].isdigit())
+
+
+def _read_folder(folder: Path, columns: Columns) -> Iterator[Paper | Skipped]:
+    closed: list[OSError] = []
+    for parent, folders, files in os.walk(folder, onerror=closed.append):
+        folders[:] = sorted(name for name in folders if not _is_hidden(name))
+        for name in folders:
+            if Path(parent, name).is_symlink():
+                yield Skipped(str(Path(parent, name)), "a link to a folder, which is not followed")
+        for name in sorted(files):
+            if not _is_hidden(name):
+                yield from _read_member(Path(parent, name), columns)
+    for error in closed:
+        yield Skipped(str(error.filename), f"cannot be read: {error.strerror}")
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+
+
+def _read_member(path: Path, columns: Columns) -> Iterator[Paper | Skipped]:
+    """A file with no paper is skipped. One that fails halfway still stops the build."""
+    if not path.is_file():
+        yield Skipped(str(path), "not an ordinary file")
+        return
+    began = False
+    try:
+        for item in _read_file(path, columns, in_folder=True):
+            began = True
+            yield item
+    except KGError as error:
+        if began:
+            raise
+        yield Skipped(str(path), str(error).removeprefix(str(path)).lstrip(":, ").rstrip("."))
+
+
+def _with_a_paper(name: str, items: Iterator[Paper | Skipped]) -> Iterator[Paper | Skipped]:
+    """`items`, or an error that explains them if none is a paper."""
+    skipped: list[Skipped] = []
+    for item in items:
+        if isinstance(item, Paper):
+            yield from skipped
+            yield item
+            yield from items
+            return
+        skipped.append(item)
+    if not skipped:
+        raise KGError(f"{name}: holds no papers.")
+    first = skipped[0]
+    where = first.place.removeprefix(f"{name}, ")
+    raise KGError(
+        f"{name}: holds no paper with an abstract ({len(skipped):,} skipped; "
+        f"{where}: {first.reason})."
+    )
