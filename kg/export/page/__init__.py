@@ -1,0 +1,41 @@
+"""The explorer: a graph as one HTML file that works offline."""
+
+import html
+from dataclasses import dataclass
+
+from kg.errors import KGError
+from kg.export.page.cut import cut_to_size
+from kg.export.page.document import fill_template
+from kg.export.page.overview import overview
+from kg.export.page.packing import pack
+from kg.records import GraphData
+
+
+@dataclass(frozen=True)
+class Page:
+    html: str
+    left_out: str | None  # what to tell the user when the graph is too large for one page
+
+
+def render_page(data: GraphData, *, title: str, focus: str | None = None) -> Page:
+    """The page of a graph. It opens at the node whose id is `focus`, if one is given."""
+    if focus is not None:
+        if all(node.id != focus for node in data.nodes):
+            raise KGError(f'The page cannot open at "{focus}": no node has that id.')
+        # A result has no view of its own: it is shown with its paper.
+        claims = (edge for edge in data.edges if edge.type == "CLAIMS" and edge.target == focus)
+        focus = next((edge.source for edge in claims), focus)
+    data, left_out = cut_to_size(data, focus)
+    packed = pack(data)
+    opening = {"title": title, "focus": focus, "leftOut": left_out}
+    graph = opening | packed.graph | overview(data, packed.number)
+    return Page(fill_template(title, graph, packed.texts), left_out)
+
+
+def notebook_frame(page_html: str) -> str:
+    """The page in a frame, which keeps its scripts and styles apart from the notebook's."""
+    return (
+        '<iframe title="Graph explorer" style="width: 100%; height: 720px; border: 0" '
+        'sandbox="allow-scripts allow-downloads allow-popups allow-popups-to-escape-sandbox" '
+        f'srcdoc="{html.escape(page_html)}"></iframe>'
+    )

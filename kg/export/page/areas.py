@@ -1,0 +1,82 @@
+"""Research areas: communities of the entities that papers use together."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import combinations
+
+import networkx as nx
+
+MOST_ENTITIES = 1200
+MOST_AREAS = 24
+HUB_SHARE = 0.04  # an entity in more of the papers than this would swallow its neighbours
+FEWEST_HUB_PAPERS = 12
+HOME_SHARE = 0.4  # a hub with this much of its papers in one area belongs to that area
+RESOLUTION = 1.3
+
+
+@dataclass(frozen=True)
+class Area:
+    entities: list[int]  # the most used first
+    papers: list[int]
+
+
+def used_together(topics: dict[int, list[int]], entities: list[int]) -> "nx.Graph[int]":
+    """Entities joined by the cosine of their sets of papers, which gives a hub no advantage."""
+    wanted = set(entities)
+    lists = [sorted(wanted.intersection(used)) for used in topics.values()]
+    uses = Counter(entity for used in lists for entity in used)
+    graph: nx.Graph[int] = nx.Graph()
+    graph.add_nodes_from(entities)
+    for (a, b), shared in Counter(p for used in lists for p in combinations(used, 2)).items():
+        graph.add_edge(a, b, weight=shared / math.sqrt(uses[a] * uses[b]))
+    return graph
+
+
+def find_areas(topics: dict[int, list[int]]) -> tuple[list[Area], list[int]]:
+    """The areas, largest first, and the hubs that belong to none.
+
+    `topics` gives the entities that each paper works with.
+    """
+    uses = Counter(entity for used in topics.values() for entity in used)
+    leading = [entity for entity, _ in uses.most_common(MOST_ENTITIES)]
+    hub_size = max(HUB_SHARE * len(topics), FEWEST_HUB_PAPERS)
+    hubs = [entity for entity in leading if uses[entity] > hub_size]
+    graph = used_together(topics, leading[len(hubs) :])
+    if not graph.number_of_edges():
+        return [], hubs
+    communities = nx.community.louvain_communities(graph, resolution=RESOLUTION, seed=0)
+    area_of = {entity: area for area, members in enumerate(communities) for entity in members}
+
+    homes = _homes(topics, area_of, uses)
+    for hub in hubs:
+        spread = Counter(area for paper, area in homes.items() if hub in topics[paper])
+        for area, papers in spread.most_common(1):
+            if papers >= HOME_SHARE * spread.total():
+                area_of[hub] = area
+
+    papers_of = defaultdict(list)
+    for paper, area in _homes(topics, area_of, uses).items():
+        papers_of[area].append(paper)
+    areas = [
+        Area([entity for entity in leading if area_of.get(entity) == area], papers)
+        for area, papers in papers_of.items()
+    ]
+    areas = [area for area in areas if len(area.entities) > 1 and len(area.papers) > 1]
+    areas.sort(key=lambda area: -len(area.papers))
+    return areas[:MOST_AREAS], [hub for hub in hubs if hub not in area_of]
+
+
+def _homes(
+    topics: dict[int, list[int]], area_of: dict[int, int], uses: Counter[int]
+) -> dict[int, int]:
+    """Each paper's area, by a vote of its entities in which the commonest counts the least."""
+    homes = {}
+    for paper, used in topics.items():
+        votes: dict[int, float] = defaultdict(float)
+        for entity in used:
+            if entity in area_of:
+                votes[area_of[entity]] += 1 / math.log(2 + uses[entity])
+        if votes:
+            homes[paper] = max(votes, key=votes.__getitem__)
+    return homes

@@ -1,0 +1,140 @@
+// The panel of an entity.
+import { counted, el, separated } from "./dom.js";
+import { areas, edgeTypes, isRole, otherEnd, years } from "./graph.js";
+import { greatest, groupedBy, largestFirst } from "./lists.js";
+import {
+  barRow,
+  capitalised,
+  cardHead,
+  glyphOf,
+  inline,
+  listing,
+  nodeLink,
+  paperLine,
+  quotation,
+  resultLine,
+  section,
+  viewLink,
+} from "./parts.js";
+import { statementsOf } from "./sieve.js";
+import { areaView, linkView } from "./view.js";
+
+// How an edge reads from the entity that it points at. Any other type is shown by its name.
+const SEEN_FROM_TARGET = {
+  PROPOSES: "Proposed in",
+  USES: "Used in",
+  COMPARES_WITH: "A baseline in",
+  EVALUATES_ON: "Tested on in",
+  TRAINS_ON: "Training data in",
+  ADDRESSES: "Addressed in",
+  REPORTS: "Reported in",
+  MENTIONS: "Mentioned in",
+  BASED_ON: "Basis of",
+  APPLIED_TO: "Methods applied to it",
+  USED_FOR: "Used for it",
+  EVALUATED_ON: "Evaluated on it",
+  TRAINED_ON: "Trained on it",
+  OUTPERFORMS: "Outperformed by",
+  IS_A: "Kinds and examples",
+};
+const incomingHeading = (type) => SEEN_FROM_TARGET[type.name] ?? type.name;
+
+export function entityCard(entity, sieve) {
+  const roles = sieve.rolesOf(entity);
+  const area = areas.find((one) => one.entities.includes(entity));
+  const kind = [
+    [glyphOf(entity.type), entity.type],
+    entity.named ? "named" : "general term",
+    counted(roles.length, "paper"),
+  ];
+  return [
+    cardHead(separated(kind, " · "), entity.name),
+    aliasesOf(entity),
+    area && el("p.quiet", {}, "Area: ", viewLink(areaView(area), area.name)),
+    familyOf(entity),
+    papersByYear(entity, roles),
+    papersByRole(entity, roles),
+    relationsOf(entity, sieve),
+    listing("Claimed results", sieve.resultsOf(entity), resultLine, { first: 4 }),
+    companionsOf(entity, roles, sieve),
+  ];
+}
+
+function aliasesOf({ aliases, joined }) {
+  const reasons = el("ul", {}, joined.map((reason) => el("li", {}, reason)));
+  const rest = aliases.slice(6);
+  return [
+    aliases.length > 0 && el("p.quiet", {}, `Also written ${aliases.slice(0, 6).join(" · ")}`),
+    rest.length > 0 &&
+      el("details", {}, el("summary", {}, counted(rest.length, "more spelling")), rest.join(" · ")),
+    joined.length > 0 && el("details", {}, el("summary", {}, "Why these are one"), reasons),
+  ];
+}
+
+function familyOf(entity) {
+  const family = (node) => node.facts.filter((fact) => fact.type.group === "family");
+  const parentOf = (node) => family(node).find((fact) => fact.source === node)?.target;
+  const ancestors = [];
+  for (let up = parentOf(entity); up && !ancestors.includes(up); up = parentOf(up)) {
+    ancestors.push(up);
+  }
+  const versions = family(entity).flatMap((fact) => (fact.target === entity ? [fact.source] : []));
+  if (!ancestors.length && !versions.length) return null;
+  const byUse = largestFirst(versions, (version) => version.facts.length);
+  return section(
+    "Family",
+    ancestors.length > 0 && el("p", {}, "A version of ", separated(ancestors.map(nodeLink), " → ")),
+    listing("Versions", byUse, nodeLink, { first: 4, level: "h4" }),
+  );
+}
+
+function papersByYear(entity, roles) {
+  const byYear = groupedBy(roles, (role) => role.paper.year);
+  if (roles.length < 5 || years.length < 2) return null;
+  const count = (year) => byYear.get(year)?.length ?? 0;
+  const latest = years.slice(-8);
+  const most = greatest(latest.map(count));
+  return section("By year", latest.map((y) => barRow(String(y), count(y), most, entity.type)));
+}
+
+function papersByRole(entity, roles) {
+  const ordered = largestFirst(roles, (role) => role.paper.year ?? 0, (role) => role.confidence);
+  const groups = edgeTypes.map((type) => {
+    const own = ordered.filter((role) => role.type === type);
+    const isQuoted = type.name === "PROPOSES" || roles.length <= 3;
+    const render = (role) => [paperLine(role.paper), isQuoted && quotation(role, [entity])];
+    return listing(incomingHeading(type), own, render, { first: 3, level: "h4" });
+  });
+  return roles.length > 0 && section("Papers", groups);
+}
+
+function relationsOf(entity, sieve) {
+  const own = sieve.factsOf(entity).filter((fact) => fact.type.group === "relation");
+  const statements = largestFirst(
+    statementsOf(own),
+    (statement) => statement.papers,
+    (statement) => sieve.papersOf(otherEnd(statement, entity)),
+  );
+  const render = (statement) => {
+    const { source, target, papers } = statement;
+    const evidence = viewLink(linkView(source, target), counted(papers, "sentence"));
+    return el("div.row", {}, nodeLink(otherEnd(statement, entity)), el("span.count", {}, evidence));
+  };
+  const groups = ["source", "target"].flatMap((end) =>
+    edgeTypes.map((type) => {
+      const heading = end === "source" ? capitalised(type.words) : incomingHeading(type);
+      const some = statements.filter((one) => one.type === type && one[end] === entity);
+      return listing(heading, some, render, { first: 4, level: "h4" });
+    }),
+  );
+  return own.length > 0 && section("Relations", groups);
+}
+
+function companionsOf(entity, roles, sieve) {
+  const fellows = roles.flatMap((role) => sieve.factsOf(role.paper).filter(isRole));
+  const often = [...groupedBy(fellows, (role) => role.target)].filter(
+    ([other, shared]) => other !== entity && shared.length > 1,
+  );
+  const leading = largestFirst(often, ([, shared]) => shared.length).slice(0, 10);
+  return often.length > 0 && section("Often named with", inline(leading.map(([other]) => other)));
+}

@@ -1,0 +1,87 @@
+// The graph as objects, from the compact form that packing.py and overview.py write.
+import { byId } from "./dom.js";
+import { distinct } from "./lists.js";
+
+export const packed = JSON.parse(byId("graph-data").textContent);
+
+export const nodeTypes = new Map(packed.nodeTypes.map((type) => [type.name, type]));
+export const edgeTypes = packed.edgeTypes.map(([name, group, description]) => {
+  const words = name.toLowerCase().replaceAll("_", " ");
+  return { name, group, description, words };
+});
+
+export const nodes = [];
+for (const [id, name, venue, year] of packed.papers) {
+  nodes.push({ number: nodes.length, id, name, type: "Paper", venue, year, facts: [] });
+}
+for (const [id, name, type, named, aliases = [], joined = []] of packed.entities) {
+  nodes.push({ number: nodes.length, id, name, type, named, aliases, joined, facts: [] });
+}
+export const papers = nodes.slice(0, packed.papers.length);
+export const entities = nodes.slice(packed.papers.length);
+export const isPaper = (node) => node.type === "Paper";
+
+/** A fact is one edge of the graph. Only a VERSION_OF has no paper. */
+export const facts = [];
+for (let at = 0, row = packed.facts; at < row.length; at += 6) {
+  const fact = {
+    source: nodes[row[at]],
+    type: edgeTypes[row[at + 1]],
+    target: nodes[row[at + 2]],
+    paper: row[at + 3] < 0 ? null : nodes[row[at + 3]],
+    sentence: row[at + 4],
+    confidence: row[at + 5],
+  };
+  facts.push(fact);
+  fact.source.facts.push(fact);
+  if (fact.target !== fact.source) fact.target.facts.push(fact);
+}
+export const isRole = (fact) => fact.type.group === "role";
+export const otherEnd = (fact, node) => (fact.source === node ? fact.target : fact.source);
+
+export const results = packed.results.map((result) => {
+  const slots = Object.entries(result.slots).map(([slot, number]) => [slot, nodes[number]]);
+  return { ...result, paper: nodes[result.paper], slots: Object.fromEntries(slots) };
+});
+
+export const years = distinct(papers.map((paper) => paper.year))
+  .filter((year) => year != null)
+  .sort((a, b) => a - b);
+
+const unpackPlaces = (rows) => rows.map(([number, x, y]) => ({ node: nodes[number], x, y }));
+export const firstPlaces = unpackPlaces(packed.placed);
+
+export const areas = packed.areas.map((area, number) => {
+  const members = area.entities.map((entity) => nodes[entity]);
+  const leader = members[0].name.replace(/^\p{Ll}(?=\P{Lu}*(\s|$))/u, (c) => c.toUpperCase());
+  return {
+    ...area,
+    number,
+    name: area.shared ? "Across all areas" : leader,
+    entities: members,
+    papers: area.papers.map((paper) => nodes[paper]),
+    placed: unpackPlaces(area.placed),
+  };
+});
+
+let nodesById;
+export function nodeWithId(id) {
+  if (id == null) return undefined;
+  nodesById ??= new Map(nodes.map((node) => [node.id, node]));
+  return nodesById.get(id);
+}
+
+let texts;
+/** A paper's abstract, links and spellings. They are most of the file, so they are parsed late. */
+export function textOf(paper) {
+  texts ??= JSON.parse(byId("text-data").textContent);
+  return texts[paper.number];
+}
+
+/** The evidence of a fact or a result. Python counted the span in code points. */
+export function sentenceOf({ paper, sentence }) {
+  if (!paper) return "";
+  const { abstract, sentences } = textOf(paper);
+  const span = sentences[sentence];
+  return typeof span === "string" ? span : [...abstract].slice(...span).join("");
+}

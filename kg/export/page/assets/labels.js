@@ -1,0 +1,108 @@
+// Where labels go. As on a map they keep their size at any zoom, and one that has no free place
+// is left out until there is room. vis would scale them, and let them overlap.
+import { spanAt } from "./cells.js";
+import { FONTS, shortened, textWidth, wrapped } from "./lettering.js";
+import { clamp, greatest } from "./lists.js";
+
+const LABEL_WIDTH = 180;
+const SIDES = { right: [1, 0], left: [-1, 0], below: [0, 1], above: [0, -1] };
+const PLACES_ALONG_ARROW = [0.6, 0.5, 0.7, 0.4, 0.78, 0.3];
+
+const boxAt = (x, y, width, height) => ({ x, y, width, height });
+export const touches = (a, b, gap = 0) =>
+  Math.abs(a.x - b.x) < (a.width + b.width) / 2 + gap &&
+  Math.abs(a.y - b.y) < (a.height + b.height) / 2 + gap;
+
+/**
+ * The labels that fit, in screen coordinates; marks that come first in the scene are served first.
+ * `spots` gives each node's {x, y, radius} on screen, and `toScreen` places a region's heading.
+ */
+export function placeLabels(scene, spots, toScreen, scale, size) {
+  const taken = [...spots.values()].map(({ x, y, radius }) => boxAt(x, y, 2 * radius, 2 * radius));
+  const labels = [];
+  const isOnScreen = (box) =>
+    Math.abs(box.x - size.width / 2) <= (size.width - box.width) / 2 &&
+    Math.abs(box.y - size.height / 2) <= (size.height - box.height) / 2;
+  const breathing = scene.crowded ? 5 : 1;
+  const isFree = (box) =>
+    isOnScreen(box) && !taken.some((other) => touches(box, other, other.isText ? breathing : 0));
+  function placeOneOf(candidates) {
+    const label = candidates.find(({ boxes }) => boxes.every(isFree));
+    if (!label) return;
+    labels.push(label);
+    taken.push(...label.boxes.map((box) => ({ ...box, isText: true })));
+  }
+
+  for (const region of scene.regions ?? []) {
+    for (const part of headingOf(region, toScreen(region), scale)) placeOneOf([part]);
+  }
+  for (const mark of scene.marks) {
+    const spot = spots.get(mark.node);
+    // Papers' titles are long, and in a crowd they would push the entities' names out.
+    const isMuted = mark.weight === "aside" && scene.crowded && scale < 1.8;
+    if (!isMuted) placeOneOf(besideMark(mark, spot, scene, scale, size));
+  }
+  for (const { link } of scene.arrows.filter((arrow) => arrow.labelled)) {
+    placeOneOf(alongArrow(link, spots.get(link.source), spots.get(link.target), scene, spots));
+  }
+  return labels;
+}
+
+function block(lines, font, x, y, more) {
+  const width = greatest(lines.map((line) => textWidth(line, font)));
+  return { lines, font, x, y, boxes: [boxAt(x, y, width, lines.length * font.line)], ...more };
+}
+
+function headingOf({ area, outline, y: middle, note }, { x, y }, scale) {
+  const [left, right] = spanAt(outline, middle - 7);
+  const room = (right - left) * scale - 20;
+  const font = textWidth(area.name, FONTS.heading) > room ? FONTS.strong : FONTS.heading;
+  return [
+    block([shortened(area.name, font, room)], font, x, y - 7, { area }),
+    block([note], FONTS.small, x, y + 10, { area, muted: true }),
+  ];
+}
+
+function besideMark(mark, spot, scene, scale, size) {
+  const font = FONTS[scene.crowded && scale < 1.5 && mark.weight === "plain" ? "small" : mark.weight];
+  const gap = spot.radius + 3;
+  const sides = [mark.side, ...Object.keys(SIDES).filter((side) => side !== mark.side)];
+  return sides.flatMap((side) => {
+    const [across, down] = SIDES[side];
+    const toEdge = across > 0 ? size.width - spot.x - gap - 6 : spot.x - gap - 6;
+    const usual = scene.crowded ? 100 : across ? LABEL_WIDTH + 40 : LABEL_WIDTH;
+    const room = mark.labelRoom ? mark.labelRoom * scale : usual;
+    const fitted = across ? clamp(toEdge, 80, room) : room;
+    return (mark.labelRoom ? [1] : scene.crowded ? [2] : [2, 1]).map((mostLines) => {
+      const lines = wrapped(mark.node.name, font, fitted, mostLines);
+      const { width, height } = block(lines, font, 0, 0).boxes[0];
+      const beside = spot.x + across * (gap + 2 + width / 2);
+      const slid = clamp(spot.x, width / 2 + 2, size.width - width / 2 - 2);
+      const x = across || Math.abs(slid - spot.x) > width / 2 ? beside : slid;
+      const more = { node: mark.node, align: across, muted: mark.weight === "aside" };
+      return block(lines, font, x, spot.y + down * (gap + height / 2), more);
+    });
+  });
+}
+
+function alongArrow(link, from, to, scene, spots) {
+  const [first, ...others] = link.statements;
+  const counts = first.papers > 1 ? ` ×${first.papers}` : "";
+  const text = `${first.type.words}${counts}${others.length ? ` +${others.length}` : ""}`;
+  // Spokes are farthest apart at their outer end.
+  const centre = spots.get(scene.centre) ?? from;
+  const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+  const [inner, outer] = distance(from, centre) < distance(to, centre) ? [from, to] : [to, from];
+  const angle = Math.atan((to.y - from.y) / (to.x - from.x)) || 0;
+  const width = textWidth(text, FONTS.small);
+  return PLACES_ALONG_ARROW.map((share) => {
+    const [x, y] = ["x", "y"].map((axis) => inner[axis] + (outer[axis] - inner[axis]) * share);
+    // Slanted text takes up a row of small squares.
+    const count = Math.ceil(width / 8);
+    const boxes = Array.from({ length: count + 1 }, (_, place) => {
+      const along = (place / count - 0.5) * width;
+      return boxAt(x + along * Math.cos(angle), y + along * Math.sin(angle), 10, 10);
+    });
+    return { lines: [text], font: FONTS.small, x, y, angle, boxes, link, muted: true };
+  });
+}

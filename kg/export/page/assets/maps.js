@@ -1,0 +1,103 @@
+// The scenes whose positions were worked out beforehand: a whole graph, its areas, and one area.
+import { centroid, evenCells, spanAt } from "./cells.js";
+import { counted } from "./dom.js";
+import { areas, firstPlaces, isPaper, isRole, nodes, packed } from "./graph.js";
+import { clamp, greatest, largestFirst } from "./lists.js";
+import { FONTS, textWidth } from "./lettering.js";
+
+const AREA_PIXELS = 46_000;
+const MEMBER_ROW = 21;
+const HEADING_HEIGHT = 44;
+
+export function overviewScene(sieve, size) {
+  if (areas.length) return areasScene(sieve, size);
+  const scene = scatteredScene(firstPlaces, sieve, size, Infinity);
+  const isWhole = scene.marks.length === nodes.length;
+  const count = counted(scene.marks.length, "paper or entity", "papers and entities");
+  const caption = nodes.length ? `${isWhole ? "All " : ""}${count}.` : "The graph is empty.";
+  return { ...scene, name: packed.title, caption };
+}
+
+export function areaScene(area, sieve, size) {
+  const room = Math.floor((size.width * size.height) / 7000);
+  const scene = scatteredScene(area.placed.slice(0, room), sieve, size, 1.5);
+  const all = counted(area.entities.filter(sieve.keepsNode).length, "entity", "entities");
+  return { ...scene, name: area.name, caption: `${scene.marks.length} of the area's ${all}.` };
+}
+
+function scatteredScene(places, sieve, size, linksEach) {
+  const kept = places.filter(({ node }) => sieve.keepsNode(node));
+  const pixelsEach = (size.width * size.height) / places.length;
+  const unit = clamp(Math.sqrt(pixelsEach) / 14, 2.5, 6);
+  const largest = greatest(kept.map(({ node }) => sieve.papersOf(node)), 8);
+  const isProposed = (node) => node.facts.some((fact) => fact.type.name === "PROPOSES");
+  const marks = largestFirst(
+    kept,
+    ({ node }) => sieve.papersOf(node),
+    ({ node }) => isProposed(node),
+    ({ node }) => node.named ?? 0,
+  ).map(({ node, x, y }) => {
+    const share = Math.max(0, sieve.papersOf(node) - 1) / largest;
+    return {
+      node,
+      x: (x - 0.5) * (size.width - Math.min(size.width * 0.08, pixelsEach / 120)),
+      y: (y - 0.5) * (size.height - 16),
+      radius: unit * (1 + 2.6 * Math.sqrt(share)),
+      weight: share > 0.15 ? "strong" : isPaper(node) ? "aside" : "plain",
+      side: "below",
+    };
+  });
+  const links = largestFirst(sieve.linksAmong(marks.map((m) => m.node)), (link) => link.papers);
+  const isRoomy = marks.length <= 20;
+  const arrows = links
+    .slice(0, marks.length * linksEach || 0)
+    .map((link) => ({ link, labelled: isRoomy, faint: !isRoomy && isRole(link), thin: !isRoomy }));
+  return { marks, arrows, crowded: pixelsEach < 6000 };
+}
+
+function areasScene(sieve, size) {
+  const room = clamp(Math.round((size.width * size.height) / AREA_PIXELS), 6, 20);
+  const shown = areas.slice(0, room);
+  const box = { width: size.width - 12, height: size.height - 12 };
+  const cells = evenCells(shown.map((area) => area.centre), box);
+  const largest = greatest(shown.flatMap((area) => area.entities.map(sieve.papersOf)), 8);
+  const radius = (node) => 3.5 + 6.5 * (sieve.papersOf(node) / largest) ** 0.45;
+  const regions = shown.map((area, place) => {
+    const [x, y] = centroid(cells[place]);
+    const note = counted(area.papers.filter(sieve.inYears).length, "paper");
+    return { area, outline: cells[place], x, y, note };
+  });
+  const marks = regions.flatMap((region) => fillRegion(region, sieve, radius));
+  const links = largestFirst(sieve.linksAmong(marks.map((m) => m.node)), (link) => link.papers);
+  const all = counted(areas.filter((area) => !area.shared).length, "research area");
+  const count = shown.filter((area) => !area.shared).length;
+  return {
+    name: packed.title,
+    regions,
+    marks,
+    arrows: links.slice(0, 2 * shown.length).map((link) => ({ link, faint: true, thin: true })),
+    caption: shown.length < areas.length ? `The largest ${count} of ${all}.` : `${all}.`,
+  };
+}
+
+/** One entity a row, above and below the heading by turns, so the most named stand nearest. */
+function fillRegion({ area, outline, y: middle }, sieve, radius) {
+  const waiting = sieve.mostNamed(area.placed.map(({ node }) => node));
+  const marks = [];
+  for (let row = 0; row < 12 && waiting.length; row++) {
+    const offset = HEADING_HEIGHT / 2 + MEMBER_ROW * (0.5 + Math.floor(row / 2));
+    const y = middle + (row % 2 ? offset : -offset);
+    const [above, below] = [spanAt(outline, y - 15), spanAt(outline, y + 15)];
+    const left = Math.max(above[0], below[0]) + 14;
+    const width = Math.min(above[1], below[1]) - 14 - left;
+    const node = waiting[0];
+    const needed = 2 * radius(node) + 8 + textWidth(node.name, FONTS.plain);
+    if (width < Math.min(needed, row < 2 ? 90 : 190)) continue;
+    waiting.shift();
+    const leaning = 0.2 + 0.6 * area.placed.find((place) => place.node === node).x;
+    const x = left + radius(node) + leaning * Math.max(0, width - needed);
+    const labelRoom = width - 2 * radius(node) - 4;
+    marks.push({ node, area, x, y, radius: radius(node), side: "right", weight: "plain", labelRoom });
+  }
+  return marks;
+}

@@ -1,0 +1,125 @@
+// The scene around one entity or paper: which neighbours are drawn, and how many are not.
+import { counted, figure } from "./dom.js";
+import { fanSides, layOutFan } from "./fan.js";
+import { facts, isPaper, isRole, nodeTypes, otherEnd } from "./graph.js";
+import { clamp, greatest, groupedBy, largestFirst } from "./lists.js";
+import { statementsOf } from "./sieve.js";
+
+const ROW_HEIGHT = 50;
+const NARROW_ROW_HEIGHT = 38;
+const MOST_ON_EXPANDING = 8;
+const MOST_CROSS_LINKS = 10;
+const MOST_OF_A_PAPER = 60;
+
+export function neighbourhoodScene(centre, opened, sieve, size) {
+  const root = { node: centre, children: [] };
+  const branches = new Map([[centre, root]]);
+  const grow = (parent, link) => {
+    const branch = { node: otherEnd(link, parent.node), link, children: [] };
+    parent.children.push(branch);
+    branches.set(branch.node, branch);
+  };
+
+  const around = sieve.linksOf(centre);
+  const rows = size.height / (fanSides(size) === 2 ? ROW_HEIGHT : NARROW_ROW_HEIGHT);
+  const room = isPaper(centre) ? MOST_OF_A_PAPER : fanSides(size) * clamp(Math.floor(rows), 6, 16);
+  const chosen = strongest(around, centre, room);
+  const stated = isPaper(centre) ? relationsStatedBy(centre, sieve) : null;
+  if (stated && fanSides(size) === 2) growByRelations(root, chosen, stated, branches, grow, sieve);
+  else for (const link of chosen) grow(root, link);
+
+  const offered = [...around];
+  for (const node of opened.filter((other) => other !== centre)) {
+    if (!branches.has(node)) continue;
+    const onward = sieve.linksOf(node).filter((link) => !branches.has(otherEnd(link, node)));
+    for (const link of strongest(onward, node, MOST_ON_EXPANDING)) grow(branches.get(node), link);
+    offered.push(...onward);
+  }
+  layOutFan(root, size);
+
+  const arrows = [...branches.values()].slice(1).map(({ link }) => ({ link, labelled: true }));
+  const crossing = stated
+    ? [...around, ...[...branches.keys()].flatMap((n) => sieve.linksOf(n, stated.get(n) ?? []))]
+    : largestFirst(sieve.linksAmong([...branches.keys()]), (link) => link.papers);
+  const drawn = new Set(arrows.map(({ link }) => link.key));
+  const most = stated ? Infinity : arrows.length + MOST_CROSS_LINKS;
+  for (const link of crossing) {
+    const isInside = branches.has(link.source) && branches.has(link.target);
+    if (!isInside || drawn.has(link.key) || arrows.length >= most) continue;
+    drawn.add(link.key);
+    const isStated = stated && !isRole(link);
+    arrows.push({ link, labelled: isStated, faint: !isStated });
+  }
+
+  const undrawn = offered.filter((link) => !drawn.has(link.key));
+  const largest = greatest([...branches.keys()].map(sieve.papersOf), 8);
+  const radius = (node) => 6 + 12 * (sieve.papersOf(node) / largest) ** 0.4;
+  return {
+    name: centre.name,
+    centre,
+    attention: branches.get(opened.at(-1)),
+    marks: [...branches.values()].map(({ node, x, y, side, children }) => {
+      const isCentre = node === centre;
+      const weight = isCentre ? "centre" : children.length ? "strong" : "plain";
+      return { node, x, y, side, weight, radius: Math.max(radius(node), isCentre ? 13 : 0) };
+    }),
+    arrows,
+    undrawn: statementsOf(undrawn.flatMap((link) => link.statements.flatMap((s) => s.facts))),
+    caption: neighbourhoodCaption(chosen.length, around.length, undrawn.length),
+  };
+}
+
+function neighbourhoodCaption(drawn, all, undrawn) {
+  if (!all) return "Nothing around it passes the filters.";
+  const neighbours = counted(all, "neighbour");
+  const shown = drawn < all ? `The strongest ${drawn} of ${neighbours}` : neighbours;
+  return undrawn ? `${shown}; ${figure(undrawn)} more not drawn.` : `${shown}.`;
+}
+
+/**
+ * Each kind of link gets its turn, or the thousand methods applied to a model would leave no room
+ * for its family, its tasks or its papers. The chosen ones come back with like next to like.
+ */
+function strongest(links, node, room) {
+  const kindOf = (link) => (isRole(link) ? "role" : `${link.source === node} ${link.type.name}`);
+  const worth = new Map();
+  for (const kind of groupedBy(links, kindOf).values()) {
+    kind.forEach((link, place) => worth.set(link, Math.sqrt(link.papers) / (place + 1)));
+  }
+  const typeOrder = [...nodeTypes.keys()];
+  const chosen = largestFirst(links, (link) => worth.get(link)).slice(0, room);
+  return largestFirst(
+    chosen,
+    (link) => link.source === node,
+    (link) => -typeOrder.indexOf(otherEnd(link, node).type),
+    (link) => -links.findIndex((other) => other.type === link.type),
+  );
+}
+
+/** The relations that a paper states, listed under each of their two ends. */
+function relationsStatedBy(paper, sieve) {
+  const own = facts.filter((f) => f.paper === paper && !isRole(f) && sieve.keepsFact(f));
+  const ends = new Set(own.flatMap((fact) => [fact.source, fact.target]));
+  return new Map([...ends].map((end) => [end, end.facts.filter((fact) => own.includes(fact))]));
+}
+
+/** What the paper proposes hangs on the paper, and what it relates to that hangs on that. */
+function growByRelations(root, roles, stated, branches, grow, sieve) {
+  const named = new Set(roles.map((role) => role.target));
+  const proposed = new Set(roles.filter((r) => r.type.name === "PROPOSES").map((r) => r.target));
+  const relationsOf = (entity) => stated.get(entity) ?? [];
+  const order = largestFirst(
+    roles,
+    (role) => proposed.has(role.target),
+    (role) => relationsOf(role.target).length,
+  );
+  for (const role of order) {
+    if (branches.has(role.target)) continue;
+    grow(root, role);
+    for (const link of sieve.linksOf(role.target, relationsOf(role.target))) {
+      const other = otherEnd(link, role.target);
+      const isFree = named.has(other) && !branches.has(other) && !proposed.has(other);
+      if (isFree) grow(branches.get(role.target), link);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+// The panels that sum up many papers: the whole graph, and one area.
+import { counted, el, figure } from "./dom.js";
+import { areas, entities, facts, isRole, packed, papers, results, years } from "./graph.js";
+import { distinct, groupedBy, largestFirst } from "./lists.js";
+import { barRow, cardHead, listing, nodeLink, paperLine, viewLink } from "./parts.js";
+import { areaView } from "./view.js";
+
+const LEADING_TYPES = ["Method", "Model", "Benchmark", "Task"];
+
+export function overviewCard(sieve) {
+  const shown = entities.filter(sieve.keepsNode);
+  const sizes = [
+    [papers.filter(sieve.inYears).length, "papers"],
+    [shown.length, "entities"],
+    [facts.filter((fact) => fact.paper && !isRole(fact) && sieve.keepsFact(fact)).length, "relations"],
+    [results.filter(sieve.believes).length, "results"],
+  ].map(([count, what]) => el("p", {}, el("strong", {}, figure(count)), " ", what));
+  const own = areas.filter((area) => !area.shared);
+  const papersIn = (area) => area.papers.filter(sieve.inYears).length;
+  const areaRow = (area) =>
+    barRow(viewLink(areaView(area), area.name), papersIn(area), own[0].papers.length);
+  return [
+    cardHead(provenance() || "Overview", packed.title),
+    packed.leftOut && el("p.notice", {}, packed.leftOut.replaceAll("`", "")),
+    el("div.sizes", {}, sizes),
+    leaders(shown, sieve),
+    listing("Research areas", own, areaRow, { first: 8 }),
+    !areas.length && listing("Papers", papers.filter(sieve.inYears), paperLine),
+  ];
+}
+
+export function areaCard(area, sieve) {
+  const own = area.papers.filter(sieve.inYears);
+  const members = new Set(area.entities);
+  const centrality = new Map(
+    own.map((paper) => [paper, paper.facts.filter((role) => members.has(role.target)).length]),
+  );
+  const how = area.shared
+    ? "These are used in so many areas that they belong to none."
+    : "Entities that papers use together, named after the commonest. Their counts cover all areas.";
+  return [
+    cardHead(`Research area · ${counted(own.length, "paper")}`, area.name),
+    el("p.quiet", {}, how),
+    leaders(area.entities.filter(sieve.keepsNode), sieve),
+    listing("Papers", largestFirst(own, (paper) => centrality.get(paper)), paperLine),
+  ];
+}
+
+function provenance() {
+  const venues = distinct(papers.map((paper) => paper.venue)).filter(Boolean);
+  const where = venues.length > 3 ? counted(venues.length, "venue") : venues.sort().join(", ");
+  const when = distinct([years[0], years.at(-1)]).join("–");
+  return [where, when].filter(Boolean).join(" · ");
+}
+
+function leaders(some, sieve) {
+  const byType = groupedBy(some, (entity) => entity.type);
+  return LEADING_TYPES.map((type) => {
+    const ranked = largestFirst(byType.get(type) ?? [], sieve.papersOf);
+    const row = (one) => barRow(nodeLink(one), sieve.papersOf(one), sieve.papersOf(ranked[0]), type);
+    return listing(`${type}s`, ranked, row, { first: 4 });
+  });
+}
