@@ -1,19 +1,24 @@
 """The Graph: what a program holds. Each method joins stages that do not know each other."""
 
+from collections.abc import Callable, Mapping
 from functools import cache
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
+from typing import Any
 
 from kg.files import shipped
 from kg.identity import digest
+from kg.query.rows import Rows
 from kg.records import GraphData
 from kg.snapshot import Snapshot
 from kg.store import Store, open_store
 
+TIMEOUT_SECONDS = 30.0
+
 
 @cache
 def _code_version() -> str:
-    """Changes with anything that shapes a cached file, so that an upgrade never meets a stale one."""
+    """Changes with all that shapes a cached file, so that an upgrade never meets a stale one."""
     package = Path(__file__).parent
     files = [*package.glob("*.py"), *package.glob("resolve/*.py"), *package.glob("query/*.py")]
     files += [shipped("schema/graph.toml"), shipped("data/lexicon.tsv")]
@@ -35,6 +40,67 @@ class Graph:
 
     def __repr__(self) -> str:
         return f"Graph({str(self.path)!r})"
+
+    def query(
+        self,
+        query: str | PathLike[str],
+        params: Mapping[str, Any] | None = None,
+        *,
+        sparql: bool = False,
+        neo4j: bool = False,
+        uri: str | None = None,
+        database: str | None = None,
+        auth: tuple[str, str] | None = None,
+        timeout: float = TIMEOUT_SECONDS,
+    ) -> Rows:
+        """Answer a question's name, a `.cypher` or `.rq` file, or Cypher text.
+
+        With `sparql`, text is SPARQL and a name means its SPARQL twin. With `neo4j`, or a `uri`
+        or `database`, a server answers; it is found as in `load_neo4j`. `timeout` is in seconds.
+        """
+        from kg.bolt import find_server
+        from kg.query.answer import answer
+        from kg.query.questions import find_question
+
+        question = find_question(fspath(query), sparql)
+        server = find_server(uri, database, auth) if neo4j or uri or database else None
+        needs_file = server is None or (question.name_types and self.path.exists())
+        snapshot = self._snapshot() if needs_file else None
+        return answer(question, params or {}, snapshot, server, timeout)
+
+    def show(self, name: str, *, width: int | None = None) -> str:
+        """The card of an entity, by any alias, or of a paper; with `width`, wrapped to fit."""
+        from kg.query.card import card
+
+        return card(self._snapshot(), name, width)
+
+    def load_neo4j(
+        self,
+        uri: str | None = None,
+        *,
+        database: str | None = None,
+        auth: tuple[str, str] | None = None,
+        replace: bool = False,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> dict[str, int]:
+        """Make Neo4j hold this graph, and count what it holds and what changed.
+
+        The defaults come from NEO4J_URI, NEO4J_DATABASE, NEO4J_USERNAME and NEO4J_PASSWORD.
+        `replace` allows a load over another graph. `progress` is told how much is done, of how much.
+        """
+        from kg.bolt import find_server
+        from kg.export.neo4j import load
+
+        return load(self._snapshot(), find_server(uri, database, auth), replace, progress)
+
+    def _warm(self) -> None:
+        """Make the cached files now, so that the first question starts quickly."""
+        from kg.lookup import names_file
+        from kg.query.embedded import image_file
+
+        snapshot = self._snapshot()
+        names_file(snapshot)
+        image_file(snapshot)
 
     def _snapshot(self) -> Snapshot:
         with open_store(self.path) as store, store.reading():

@@ -1,0 +1,83 @@
+"""`kg query`."""
+
+import argparse
+import sys
+
+from kg.cli.load import add_server_arguments
+from kg.errors import UsageError
+from kg.graph import TIMEOUT_SECONDS, Graph
+from kg.query.cells import printable
+from kg.query.parameters import Typed
+from kg.query.questions import list_questions
+from kg.query.rows import FORMATS, Rows
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "query",
+        nargs="?",
+        metavar="QUERY",
+        help="a question's name, Cypher text, or a .cypher or .rq file",
+    )
+    parser.add_argument("--list", action="store_true", help="list the questions")
+    parser.add_argument(
+        "-p",
+        "--param",
+        action="append",
+        default=[],
+        type=_parameter,
+        metavar="KEY=VALUE",
+        help="a parameter of the query; give it once for each",
+    )
+    parser.add_argument("--format", choices=FORMATS, default="table", help="(default: table)")
+    parser.add_argument(
+        "--sparql", action="store_true", help="QUERY is SPARQL, or names a question's SPARQL twin"
+    )
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        default=TIMEOUT_SECONDS,
+        metavar="SECONDS",
+        help="stop a query that takes longer (default: %(default)g)",
+    )
+    parser.add_argument("--neo4j", action="store_true", help="ask Neo4j, after `kg load`")
+    add_server_arguments(parser)
+
+
+def _parameter(text: str) -> tuple[str, Typed]:
+    key, equals, value = text.partition("=")
+    if not (key and equals):
+        raise argparse.ArgumentTypeError("write it as KEY=VALUE, such as name=DPO")
+    return key, Typed(value)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if arguments.list == (arguments.query is not None):
+        raise UsageError("Give either a QUERY or --list, which shows the ready questions.")
+    if arguments.list:
+        rows = list_questions()
+    else:
+        rows = Graph(arguments.graph).query(
+            arguments.query,
+            dict(arguments.param),
+            sparql=arguments.sparql,
+            neo4j=arguments.neo4j,
+            uri=arguments.uri,
+            database=arguments.database,
+            timeout=arguments.timeout,
+        )
+    _print(rows, arguments.format)
+    for note in rows.notes if rows else [*rows.notes, "No rows."]:
+        print(printable(note), file=sys.stderr)
+
+
+def _print(rows: Rows, format: str) -> None:
+    if format == "table" and sys.stdout.isatty():
+        from rich.console import Console
+
+        from kg.query.terminal import print_rows
+
+        print_rows(rows, Console())
+    else:
+        sys.stdout.write(rows.to_text(format))
+    sys.stdout.flush()

@@ -1,0 +1,18 @@
+"""`kg show`."""
+
+import argparse
+import shutil
+import sys
+
+from kg.graph import Graph
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "name", nargs="+", metavar="NAME", help="any alias of an entity, or a paper's id or title"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    print(Graph(arguments.graph).show(" ".join(arguments.name), width=width))

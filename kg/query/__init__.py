@@ -1,0 +1,1 @@
+"""Questions to a graph: Cypher, here or in Neo4j, and SPARQL; and their answers as tables."""

@@ -1,0 +1,61 @@
+"""One query from start to end: find it, fill in its parameters, and run it on an engine."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from kg.bolt import Server
+from kg.errors import UsageError
+from kg.lookup import open_names
+from kg.query.parameters import bind, resolve_names
+from kg.query.questions import Question
+from kg.query.rows import Rows
+from kg.snapshot import Snapshot
+
+_LONGEST_SECONDS = 10**6  # the engines take no endless limit; this one is eleven days
+
+
+def answer(
+    question: Question,
+    given: Mapping[str, Any],
+    snapshot: Snapshot | None,
+    server: Server | None,
+    seconds: float,
+) -> Rows:
+    """With a server, the snapshot only serves to look up names, and may be missing."""
+    if not seconds > 0:
+        raise UsageError("The time limit must be more than 0 seconds.")
+    values, notes = bind(question, given), list[str]()
+    if question.name_types and snapshot:
+        with open_names(snapshot) as names:
+            values, notes = resolve_names(question, values, names)
+    rows = _run(question, values, snapshot, server, min(seconds, _LONGEST_SECONDS))
+    if question.in_library:
+        if server is None:
+            rows.notes.clear()  # the engine's remarks on a query that the user did not write
+        if rows and len(rows) == values.get("limit"):
+            rows.notes.append(f"These are the first {len(rows)}; -p limit=N gives more.")
+    rows.notes[:0] = notes
+    return rows
+
+
+def _run(
+    question: Question,
+    values: dict[str, Any],
+    snapshot: Snapshot | None,
+    server: Server | None,
+    seconds: float,
+) -> Rows:
+    if server:
+        if question.sparql:
+            raise UsageError("Neo4j does not answer SPARQL. Leave out --neo4j.")
+        from kg.query.remote import run_remote
+
+        return run_remote(server, question.text, values, seconds)
+    assert snapshot
+    if question.sparql:
+        from kg.query.sparql import run_sparql
+
+        return Rows(*run_sparql(snapshot, question.text, values, seconds))
+    from kg.query.embedded import run_embedded
+
+    return run_embedded(snapshot, question.text, values, seconds)

@@ -1,0 +1,34 @@
+// A survey table, a row a paper: what it proposes, builds on, is tested on and claims.
+// $name names an Entity, most often a task or a method; its versions count too.
+// Papers that only mention it or compare with it are left out. The sentence says why a paper is here.
+:param name => 'machine unlearning';
+:param limit => 100;
+
+MATCH (asked:Entity)
+WHERE asked.id = $name OR any(a IN asked.aliases + [asked.name] WHERE toLower(a) = toLower($name))
+WITH asked ORDER BY asked.id = $name DESC, asked.papers DESC, asked.id LIMIT 1
+MATCH (asked)<-[:VERSION_OF*0..]-(version:Entity)
+MATCH (version)<-[r:PROPOSES|USES|EVALUATES_ON|TRAINS_ON|ADDRESSES|REPORTS]-(p:Paper)
+WITH p, r ORDER BY r.confidence DESC, version.id
+WITH p, collect(r.evidence)[0] AS evidence
+ORDER BY coalesce(p.year, 0) DESC, p.name, p.id LIMIT $limit
+MATCH (p)-[r]->(e:Entity)
+WITH p, evidence, e, type(r) AS role ORDER BY e.name
+WITH p, evidence,
+     collect(CASE WHEN role = 'PROPOSES' THEN e.name END) AS proposes,
+     collect(CASE WHEN role = 'USES' AND (e.named OR e.type = 'Method') THEN e.name END) AS builds_on,
+     collect(CASE WHEN role = 'EVALUATES_ON' THEN e.name END) AS tested_on,
+     collect(CASE WHEN role = 'COMPARES_WITH' THEN e.name END) AS baselines
+OPTIONAL MATCH (p)-[:CLAIMS]->(result:Result)-[:OF_SYSTEM]->(system:Entity)
+OPTIONAL MATCH (result)-[:ON_BENCHMARK]->(benchmark:Entity)
+OPTIONAL MATCH (result)-[:IN_METRIC]->(metric:Entity)
+OPTIONAL MATCH (result)-[:AGAINST]->(baseline:Entity)
+WITH p, evidence, proposes, builds_on, tested_on, baselines,
+     system.name + ': ' + result.kind + ' of ' + result.text
+       + coalesce(' (' + result.qualifier + ')', '') + coalesce(' in ' + metric.name, '')
+       + coalesce(' on ' + benchmark.name, '') + coalesce(' against ' + baseline.name, '') AS claim
+ORDER BY result.id
+WITH p, evidence, proposes, builds_on, tested_on, baselines, collect(claim) AS claims
+RETURN p.name AS paper, p.year AS year, proposes, builds_on, tested_on, baselines, claims,
+       p.id AS paper_id, evidence
+ORDER BY coalesce(year, 0) DESC, paper, paper_id;

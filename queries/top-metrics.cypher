@@ -1,0 +1,10 @@
+// The metrics that most papers report.
+// $year keeps to the papers of one year; 0 is every year.
+:param year => 0;
+:param limit => 20;
+
+MATCH (p:Paper)-[:REPORTS]->(e:Metric)
+WHERE $year = 0 OR p.year = $year
+WITH e, count(p) AS papers
+ORDER BY papers DESC, e.name, e.id LIMIT $limit
+RETURN e.name AS metric, papers;

@@ -1,0 +1,14 @@
+// The papers that take a method or model as a baseline.
+// $name names a Method or Model; its versions count too.
+:param name => 'DPO';
+:param limit => 50;
+
+MATCH (asked:Entity)
+WHERE asked.id = $name OR any(a IN asked.aliases + [asked.name] WHERE toLower(a) = toLower($name))
+WITH asked ORDER BY asked.id = $name DESC, asked.papers DESC, asked.id LIMIT 1
+MATCH (asked)<-[:VERSION_OF*0..]-(version:Entity)
+MATCH (version)<-[r:COMPARES_WITH]-(p:Paper)
+WITH version, r, p
+ORDER BY coalesce(p.year, 0) DESC, p.name, p.id, version.name, version.id LIMIT $limit
+RETURN version.name AS baseline,
+       p.name AS paper, p.year AS year, p.id AS paper_id, r.evidence AS evidence;

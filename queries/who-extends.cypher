@@ -1,0 +1,15 @@
+// What extends a method, model or benchmark, or is built on it.
+// $name names a Method, Model or Benchmark; its versions count too.
+:param name => 'DPO';
+:param limit => 50;
+
+MATCH (asked:Entity)
+WHERE asked.id = $name OR any(a IN asked.aliases + [asked.name] WHERE toLower(a) = toLower($name))
+WITH asked ORDER BY asked.id = $name DESC, asked.papers DESC, asked.id LIMIT 1
+MATCH (asked)<-[:VERSION_OF*0..]-(version:Entity)
+MATCH (version)<-[r:BASED_ON]-(e:Entity)
+MATCH (p:Paper {id: r.paper})
+WITH e, version, r, p
+ORDER BY coalesce(p.year, 0) DESC, e.name, version.name, p.id, e.id, version.id LIMIT $limit
+RETURN e.name AS name, version.name AS based_on,
+       p.name AS paper, p.year AS year, p.id AS paper_id, r.evidence AS evidence;
