@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator, Mapping
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -15,6 +16,7 @@ from kg.records import Paper, Skipped
 
 __all__ = ["read_input"]
 
+_MOST_HELD = 10_000
 _TEXT_ENDINGS = ("", ".txt", ".text", ".md", ".markdown", ".abs")
 _ABOUT_THE_FOLDER = ("readme", "license", "licence", "changelog", "makefile", "requirements")
 
@@ -91,7 +93,7 @@ def _read_member(path: Path, columns: Columns) -> Iterator[Paper | Skipped]:
     began = False
     try:
         for item in _read_file(path, columns, in_folder=True):
-            began = True
+            began = began or isinstance(item, Paper)
             yield item
     except KGError as error:
         if began:
@@ -101,19 +103,20 @@ def _read_member(path: Path, columns: Columns) -> Iterator[Paper | Skipped]:
 
 def _with_a_paper(name: str, items: Iterator[Paper | Skipped]) -> Iterator[Paper | Skipped]:
     """`items`, or an error that explains them if none is a paper."""
-    skipped: list[Skipped] = []
+    held: list[Skipped] = []  # so that a file with no paper gets one message, not a list
+    count, first = 0, None
     for item in items:
         if isinstance(item, Paper):
-            yield from skipped
-            yield item
-            yield from items
+            yield from chain(held, [item], items)
             return
-        skipped.append(item)
-    if not skipped:
+        count, first = count + 1, first or item
+        held.append(item)
+        if len(held) == _MOST_HELD:
+            yield from held
+            held = []
+    if not first:
         raise KGError(f"{name}: holds no papers.")
-    first = skipped[0]
     where = first.place.removeprefix(f"{name}, ")
     raise KGError(
-        f"{name}: holds no paper with an abstract ({len(skipped):,} skipped; "
-        f"{where}: {first.reason})."
+        f"{name}: holds no paper with an abstract ({count:,} skipped; {where}: {first.reason})."
     )

@@ -4,6 +4,7 @@ import re
 
 from kg.errors import KGError
 from kg.read.columns import Columns
+from kg.read.formats.table import looks_like_table
 from kg.read.source import Source
 
 _EXPORT = "Export the papers as BibTeX, RIS, CSV or JSON."
@@ -21,8 +22,13 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _JSON_START = re.compile(r'\{\s*(?:["}]|$)|\[\s*(?:[\[{"\]]|$)')
 _JSON_LINE = re.compile(r'^(?:[\[{]$|\[?\{ ?"[^"\n]{1,80}" ?:)', re.MULTILINE)
 _BIBTEX = re.compile(r"^[ \t]{0,8}@[A-Za-z]{2,20} ?[{(][^\n=]{0,200}(?:[,=]|$)", re.MULTILINE)
-_TAGGED = re.compile(r"^(?:TY {1,2}- |PT [A-Z]\n[A-Z][A-Z0-9] |FN .{0,80}\nVR )", re.MULTILINE)
-_XML = re.compile(r"<(?:\?xml|!doctype|html|feed|rss|xml)\b", re.IGNORECASE)
+_TAGGED = re.compile(r"^(?: ?TY {1,2}- |PT [A-Z]\n[A-Z][A-Z0-9] |FN .{0,80}\nVR )", re.MULTILINE)
+_XML = re.compile(r"<(?:\?xml|!doctype|(?:atom:)?feed|rss|xml)\b", re.IGNORECASE)
+_OTHER_TEXT = {
+    re.compile(r"<(?:!doctype )?html\b", re.IGNORECASE): "is a web page",
+    re.compile(r"PMID- \d"): "is in PubMed's own format",
+    re.compile(r"%0 [A-Z]"): "is in EndNote's own format",
+}
 _JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
 _TABLE_ENDINGS = (".csv", ".tsv", ".tab")
 
@@ -36,8 +42,6 @@ def detect(source: Source, columns: Columns) -> str:
         return "json"
     if _XML.match(start):
         return "atom"
-    from kg.read.formats.table import looks_like_table
-
     if looks_like_table(start, columns):
         return "table"
     if _TAGGED.search(start):
@@ -54,6 +58,9 @@ def _text_start(source: Source) -> str:
         if source.head.startswith(signature):
             raise KGError(f"{source.name}: {cause}")
     start = source.start.strip()
+    for pattern, cause in _OTHER_TEXT.items():
+        if pattern.match(start):
+            raise KGError(f"{source.name}: {cause}. {_EXPORT}")
     if source.head[257:262] == b"ustar":
         raise KGError(f"{source.name}: is a tar archive. Unpack it and give the folder.")
     if len(_CONTROL.findall(start)) > 2 + len(start) // 50:

@@ -24,13 +24,16 @@ _LEADING_LABEL = re.compile(
 _ROW_NUMBER = re.compile(r"\d+(?:\.0)?")
 
 
-def paper_from_record(record: Mapping[str, Any], place: str, columns: Columns) -> Paper | Skipped:
-    """The paper in a row or an object, whose keys are the file's own names."""
-    fields = {
+def record_fields(record: Mapping[str, Any], columns: Columns) -> dict[str, Any]:
+    """The fields in a row or an object, whose keys are the file's own names."""
+    return {
         field: next((record[name] for name in names if _has_value(record[name])), None)
         for field, names in columns.match(record).items()
     }
-    return make_paper(fields, place)
+
+
+def paper_from_record(record: Mapping[str, Any], place: str, columns: Columns) -> Paper | Skipped:
+    return make_paper(record_fields(record, columns), place)
 
 
 def make_paper(fields: Mapping[str, Any], place: str, *, bibtex: bool = False) -> Paper | Skipped:

@@ -18,7 +18,7 @@ _DECODER = json.JSONDecoder(strict=False)  # people paste line breaks into strin
 _SPACE = re.compile(r"\s*")
 _TOO_DEEP = f"nested deeper than the limit of {limits.NESTING} levels"
 _LINES_TO_TELL_BY = 20
-_KEYS_SHOWN = 12
+_WORDS_OF_A_SENTENCE = 5
 
 
 def read(source: Source, columns: Columns) -> Iterator[Paper | Skipped]:
@@ -96,10 +96,22 @@ def _paper(record: Any, place: str, columns: Columns) -> Paper | Skipped:
     if not isinstance(record, dict):
         return Skipped(place, "not a JSON object")
     if "abstract" not in columns.match(record):
-        keys = ", ".join(repr(key[:40]) for key in islice(record, _KEYS_SHOWN))
-        hint = f" among the keys {keys}; --column abstract=NAME names one" if keys else ""
-        return Skipped(place, NO_ABSTRACT + hint)
+        return Skipped(place, NO_ABSTRACT + _hint(record, columns))
     return paper_from_record(record, place, columns)
+
+
+def _hint(record: Record, columns: Columns) -> str:
+    """Point to a key of an unknown name that holds what could be the abstract."""
+    known = {name for names in columns.match(record).values() for name in names}
+    spaces = {
+        key: value.count(" ")
+        for key, value in record.items()
+        if isinstance(value, str) and key not in known and key != "note"
+    }
+    wordiest = max(spaces, key=spaces.__getitem__, default="")
+    if spaces.get(wordiest, 0) < _WORDS_OF_A_SENTENCE:
+        return ""
+    return f"; if {wordiest[:40]!r} holds it, say so with --column abstract=NAME"
 
 
 def _records(value: Any, columns: Columns) -> list[Any]:

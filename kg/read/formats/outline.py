@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from kg.read.identifiers import known_venue, venue_and_year
 
@@ -208,7 +208,7 @@ def _joined(lines: list[Piece]) -> Iterator[Piece]:
 def unwrapped(lines: list[str]) -> str:
     """A line that ends in a hyphen was broken inside a compound, as "state-" "of-the-art"."""
     pieces = []
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+    for line, following in pairwise([*lines, ""]):
         in_word = line[-1:] == "-" and line[-2:-1].isalnum()
         suspended = following.startswith(("and ", "or ", "to "))
         pieces.append(line if in_word and not suspended else f"{line} ")

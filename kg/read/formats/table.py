@@ -1,33 +1,32 @@
-"""CSV and TSV, and the search for a header that workbooks share."""
+"""CSV, TSV and Markdown tables."""
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator
+from itertools import pairwise
 
 from kg.errors import KGError
 from kg.read import limits
 from kg.read.columns import Columns
-from kg.read.paper import paper_from_record
+from kg.read.formats.rows import ROWS_ABOVE_HEADER, Row, header_score, read_rows
 from kg.read.source import Source
 from kg.records import Paper, Skipped
 
-Row = tuple[str, Sequence[str]]  # its place and its cells
-
 _DELIMITERS = ",;\t|"
-_ROWS_ABOVE_HEADER = 50
-_LONGEST_HEADER = 60
-_NAMES_SHOWN = 30
 _MARKDOWN_RULE = re.compile(r":?-{2,}:?")
+_MOST_WORDS_IN_A_NAME = 8
 
 
 def looks_like_table(start: str, columns: Columns) -> bool:
     """Whether one of the first lines is a row of column names."""
     for delimiter in _DELIMITERS:
-        for number, cells in enumerate(_first_rows(start, delimiter)):
-            if len(cells) > 1 and _is_header_like(cells):
+        if delimiter not in start:
+            continue
+        rows = _first_rows(start, delimiter)
+        for cells, below in pairwise([*rows, []]):
+            if len(cells) > 1 and all(cell.count(" ") < _MOST_WORDS_IN_A_NAME for cell in cells):
                 fields = columns.match(cells)
-                if len(fields) > 1 or (fields and number == 0):
+                if len(fields) > 1 or (fields and cells is rows[0] and len(below) == len(cells)):
                     return True
     return False
 
@@ -35,70 +34,58 @@ def looks_like_table(start: str, columns: Columns) -> bool:
 def read(source: Source, columns: Columns) -> Iterator[Paper | Skipped]:
     def fit(delimiter: str) -> tuple[int, int]:
         rows = _first_rows(source.start, delimiter)
-        return max(((_score(cells, columns), len(cells)) for cells in rows), default=(0, 0))
+        best = max(rows, key=lambda cells: header_score(cells, columns), default=[])
+        return header_score(best, columns), len(best)
 
-    yield from read_rows(_rows(source, max(_DELIMITERS, key=fit)), source.name, columns)
-
-
-def read_rows(rows: Iterator[Row], name: str, columns: Columns) -> Iterator[Paper | Skipped]:
-    top = list(islice(rows, _ROWS_ABOVE_HEADER))
-    if not top:
-        return
-    at = max(range(len(top)), key=lambda number: _score(top[number][1], columns))
-    header = [cell.strip() for cell in top[at][1]]
-    _check_header(header, top, name, columns)
-    for part in (top[at + 1 :], rows):
-        for place, cells in part:
-            if [cell.strip() for cell in cells] != header:  # exports joined end to end
-                yield _paper(header, cells, place, columns)
+    delimiter = max(_DELIMITERS, key=fit)
+    yield from read_rows(_rows(source, delimiter), source.name, columns, delimiter)
 
 
 def _first_rows(start: str, delimiter: str) -> list[list[str]]:
     """Each line by itself, so that a stray quote in a title above the header does no harm."""
-    lines = [line for line in start.replace("\0", "").split("\n") if line.strip()]
-    return [
-        next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-        for line in lines[:_ROWS_ABOVE_HEADER]
-    ]
+    lines = [line for line in start.split("\n") if line.strip(f' "{delimiter}')]
+    return [_lenient_cells(line, delimiter) for line in lines[:ROWS_ABOVE_HEADER]]
 
 
-def _is_header_like(cells: Iterable[str]) -> bool:
-    return all(len(cell) <= _LONGEST_HEADER and cell.count(" ") < 8 for cell in cells)
+def _lenient_cells(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
 
 
-def _score(cells: Sequence[str], columns: Columns) -> int:
-    fields = columns.match(cell.strip() for cell in cells if len(cell) <= 2 * _LONGEST_HEADER)
-    return len(fields) + 2 * ("abstract" in fields)
-
-
-def _check_header(header: list[str], top: list[Row], name: str, columns: Columns) -> None:
-    found = columns.match(header).get("abstract", [])
-    if len(found) > 1 and found[0] == found[1]:
-        raise KGError(f"{name}: two columns are named {found[0]!r}. Rename or remove one.")
-    if found:
-        return
-    if not columns.match(header):
-        header = list(max((cells for _, cells in top[:5]), key=len))
-    names = ", ".join(repr(cell[:40]) for cell in header[:_NAMES_SHOWN] if cell)
-    chosen = columns.chosen.get("abstract")
-    cause = f"has no column {chosen!r}" if chosen else "has no abstract column"
-    raise KGError(f"{name}: {cause}. Its columns are {names}. Name it with --column abstract=NAME.")
-
-
-def _paper(
-    header: list[str], cells: Sequence[str], place: str, columns: Columns
-) -> Paper | Skipped:
-    record: dict[str, str] = dict.fromkeys(header, "")
-    for name, cell in zip(header, cells, strict=False):
-        record[name] = record[name] or cell
-    return paper_from_record(record, place, columns)
-
-
-def _rows(source: Source, delimiter: str) -> Iterator[Row]:
+def _rows(source: Source, delimiter: str) -> Iterator[Row | Skipped]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.HELD_CHARACTERS))
-    reader = csv.reader(source.lines(), delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    for cells in reader:
-        if any(cell.strip() and not _MARKDOWN_RULE.fullmatch(cell.strip()) for cell in cells):
-            yield source.place(line), cells
-        line = reader.line_num + 1
+    taken: list[str] = []  # the lines of the row being read
+
+    def recorded() -> Iterator[str]:
+        for line in source.lines():
+            taken.append(line)
+            yield line
+
+    reader = csv.reader(recorded(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        first = reader.line_num + 1
+        taken.clear()
+        try:
+            rows = [next(reader)]
+        except StopIteration:
+            return
+        except csv.Error as error:
+            rows = _despite_quotes(
+                taken, delimiter, source.place(first), "end of data" in str(error)
+            )
+            if not rows:
+                last = first + len(taken) - 1
+                yield Skipped(source.place(first), f"a stray quote spoils the lines up to {last}")
+        for line, cells in enumerate(rows, first):
+            if any(cell.strip() and not _MARKDOWN_RULE.fullmatch(cell.strip()) for cell in cells):
+                yield Row(source.place(line), cells)
+
+
+def _despite_quotes(lines: list[str], delimiter: str, place: str, at_end: bool) -> list[list[str]]:
+    """The rows in lines whose quotes break the rules, or none where that would be a guess."""
+    # Tab-separated exports, as Web of Science's, quote nothing: their quotes are text.
+    is_unquoted = delimiter in "\t|" and lines[-1].endswith("\n")
+    if is_unquoted and len({line.count(delimiter) for line in lines if line.strip()}) == 1:
+        return [line.rstrip("\n").split(delimiter) for line in lines]
+    if at_end:
+        raise KGError(f"{place}: the file is cut short, or a quote in this row is never closed.")
+    return [_lenient_cells(lines[0], delimiter)] if len(lines) == 1 else []

@@ -12,6 +12,8 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ud800-\udff
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _MARKUP = re.compile(r"[\\$*_`{<&~\[]|''")
 _ADDRESS = re.compile(r"https?://[^\s{}$*`<>\\]+")
+# Zotero escapes the markup that an abstract came with, so BibTeX can hold two layers of it.
+_ESCAPED_MARKUP = re.compile(r"\\(?:\$|text(?:backslash|less|asciitilde)|&[#\w]+;)|\{\*\}")
 # A program that took "\textbf" or "\beta" for a string escape left a control character.
 _EATEN_COMMAND = re.compile(
     r"\t(?=ext(?:bf|it|tt|sc)?\{|imes\b|ilde\{)|\x08(?=eta\b|oldsymbol\{)|\x0c(?=rac\{)"
@@ -26,6 +28,8 @@ def plain_text(text: str, *, bibtex: bool = False) -> str:
     text = one_line(text)
     if not _MARKUP.search(text):
         return text
+    if bibtex and _ESCAPED_MARKUP.search(text):
+        return plain_text(unshield(from_latex(text, bibtex=True)))
     text = _ADDRESS.sub(_shield_address, from_tags(text))
     return one_line(unshield(from_markdown(from_latex(text, bibtex=bibtex))))
 

@@ -5,6 +5,7 @@ know. Here whatever is not understood stays as text.
 """
 
 import re
+import unicodedata
 
 from kg.read import limits
 from kg.read.markup import symbols
@@ -14,6 +15,7 @@ from kg.read.markup.tags import linked
 _DELIMITER = re.compile(r"\\.|\$\$?")
 _CLOSER = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
 _DOUBLED_BACKSLASH = re.compile(r"\\\\(?=[%{}_#&]|(?:text|math)[a-z]{2,3}\{|emph\{|url\{)")
+_ESCAPED_FORMULA = re.compile(r"\\\$([^\s$]{1,80})\\\$(?![\d.])")
 _PROSE = re.compile(r"(?<![\\\w{])[A-Za-z]{2,}\b")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|[^\\{}^_~&]+|.", re.DOTALL)
 _TIE = re.compile(r"(?<=[A-Za-z][A-Za-z.,])~(?=[\w(\[\\$])|~(?=\\cite|\\ref)")
@@ -23,9 +25,11 @@ _ACCENTED = re.compile(r"\{(?:\\?[A-Za-z])?\}|\\[ij]\b|[A-Za-z]")
 _ESCAPES = {"\\": " ", ",": " ", ";": " ", ":": " ", " ": " ", "!": "", "/": "", "-": "", "|": "‖"}
 
 
-def from_latex(text: str, *, bibtex: bool) -> str:
+def from_latex(text: str, *, bibtex: bool = False) -> str:
     if "\\\\" in text:
         text = _DOUBLED_BACKSLASH.sub(r"\\", text)
+    if "\\$" in text and not bibtex:
+        text = _ESCAPED_FORMULA.sub(r"$\1$", text)
     if "~" in text:
         text = _TIE.sub(" ", text)
     if "$" in text or "\\(" in text or "\\[" in text:
@@ -179,12 +183,14 @@ class _Reader:
 
     def _accented(self, accent: str) -> str | None:
         start = self._at
-        if accent.isalpha():
+        if accent.isalpha() and self._bibtex:
             self._skip_space()
         match = self._take(_ACCENTED)
         letter = match[0].strip("{\\}") if match else ""
-        if letter and (not accent.isalpha() or self._source[start] == "{" or self._bibtex):
-            return letter + symbols.ACCENTS[accent]
+        composed = unicodedata.normalize("NFC", letter + symbols.ACCENTS[accent])
+        # People also escape plain quotes, as in "the model\'s".
+        if letter and len(composed) == 1 and (match and match[0] != "s"):
+            return composed
         self._at = start
         return None
 
@@ -205,6 +211,9 @@ class _Reader:
             self._skip_space()
             is_math = math and name not in ("texttt", "text", "textsc")
             return self._argument(is_math) if self._next() == "{" else ""
+        if name in symbols.MATH_ACCENTS:
+            marked = self._argument(math).strip()
+            return marked + symbols.MATH_ACCENTS[name] if len(marked) == 1 else marked
         if name in symbols.FRACTIONS:
             return f"{_bracketed(self._argument(True))}/{_bracketed(self._argument(True))}"
         if name == "sqrt":
@@ -221,8 +230,10 @@ class _Reader:
         return self._with_braced_arguments(name, math)
 
     def _with_braced_arguments(self, name: str, math: bool) -> str | None:
+        if name.startswith("footnote"):
+            self._take(_OPTION)
         if not self._source.startswith(("{", " {"), self._at):
-            return "" if name == "url" else None
+            return "" if name in ("url", "href") else None
         if name in symbols.SETTINGS:
             self._argument(math)
             return self._argument(math) if self._next() == "{" else ""

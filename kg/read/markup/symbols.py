@@ -24,9 +24,14 @@ TEXT_STYLES = frozenset(
 )
 MATH_STYLES = frozenset(
     """mathcal mathbb mathbf mathsf mathtt mathit mathscr mathfrak mathnormal mathord mathop
-    mathbin mathrel boldsymbol bm pmb bold tilde Tilde widetilde hat widehat bar overline vec dot
-    ddot acute check smash ensuremath boxed""".split()
+    mathbin mathrel boldsymbol bm pmb bold overline vec dot ddot acute check smash ensuremath
+    boxed""".split()
 )
+MATH_ACCENTS = {
+    **dict.fromkeys(["tilde", "Tilde", "widetilde"], ACCENTS["~"]),
+    **dict.fromkeys(["hat", "widehat"], ACCENTS["^"]),
+    "bar": ACCENTS["="],
+}
 # These print nothing and take no argument.
 SWITCHES = frozenset(
     """em it bf rm sf tt sc sl cal itshape bfseries scshape ttfamily sffamily rmfamily upshape

@@ -1,0 +1,44 @@
+"""`kg fetch`."""
+
+import re
+import shlex
+from argparse import SUPPRESS, ArgumentParser, Namespace
+
+from kg.cli.progress import progress_bar
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    services = parser.add_subparsers(dest="service", required=True, metavar="SERVICE")
+    openreview = services.add_parser("openreview", help="a venue's accepted papers")
+    openreview.add_argument("venue", metavar="VENUE", help="a name such as ICLR, or a venue's id")
+    openreview.add_argument("year", type=int, nargs="?", metavar="YEAR")
+    arxiv = services.add_parser("arxiv", help="the results of a search")
+    arxiv.add_argument("query", metavar="QUERY", help="words, or a query such as cat:cs.CL")
+    arxiv.add_argument("--limit", type=int, default=100, metavar="N", help="default: 100")
+    arxiv.add_argument("--newest", action="store_true", help="the newest, not the most relevant")
+    for service in (openreview, arxiv):
+        service.add_argument(
+            "-o", "--output", metavar="FILE.jsonl", help="default: named after what is fetched"
+        )
+        # Every command takes -g, wherever it stands.
+        service.add_argument("-g", "--graph", default=SUPPRESS, help=SUPPRESS)
+
+
+def run(arguments: Namespace) -> None:
+    from kg.read.fetch import fetch_arxiv, fetch_openreview
+
+    with progress_bar("Fetching") as progress:
+        if arguments.service == "openreview":
+            path = arguments.output or _file_name(f"{arguments.venue}{arguments.year or ''}")
+            count = fetch_openreview(arguments.venue, arguments.year, path, progress=progress)
+        else:
+            path = arguments.output or _file_name(f"arxiv {arguments.query}")
+            options = {"limit": arguments.limit, "newest": arguments.newest}
+            count = fetch_arxiv(arguments.query, path, **options, progress=progress)
+    where = "" if arguments.graph == "graph.kg" else f" -g {shlex.quote(arguments.graph)}"
+    print(f"Saved {count:,} paper{'s' * (count != 1)} in {path}.")
+    print(f"\nTry next:\n  kg build {shlex.quote(path)}{where}")
+
+
+def _file_name(words: str) -> str:
+    return "-".join(re.findall(r"\w+", words.lower()))[:60] + ".jsonl"

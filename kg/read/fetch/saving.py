@@ -1,0 +1,26 @@
+"""Writes fetched records: all of them, or no file."""
+
+import gzip
+import json
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from kg.errors import UsageError
+from kg.files import replacing
+
+Progress = Callable[[int, int], None]  # takes how many are done, and of how many
+
+
+def save(records: Iterable[dict[str, Any]], path: Path) -> int:
+    """Return how many there were. A path that cannot be written fails before any request."""
+    if not path.name.lower().endswith((".jsonl", ".jsonl.gz")):
+        raise UsageError(f"{path}: give a name that ends in .jsonl or .jsonl.gz.")
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    count = 0
+    with replacing(path) as scratch, opener(scratch, "wb") as file:
+        for record in records:
+            given = {field: value for field, value in record.items() if value}
+            file.write(json.dumps(given, ensure_ascii=False).encode(errors="replace") + b"\n")
+            count += 1
+    return count

@@ -1,0 +1,80 @@
+"""What CSV files and workbooks share: finding the header, and making a paper of each row."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from kg.errors import KGError
+from kg.read.columns import Columns
+from kg.read.paper import paper_from_record
+from kg.records import Paper, Skipped
+
+ROWS_ABOVE_HEADER = 50
+_LONGEST_NAME = 120
+_NAMES_SHOWN = 30
+
+
+class Row(NamedTuple):
+    place: str
+    cells: list[str]
+
+
+def header_score(cells: list[str], columns: Columns) -> int:
+    """The more fields that these cells name, the higher; the abstract counts most."""
+    fields = columns.match(cell.strip() for cell in cells if len(cell) <= _LONGEST_NAME)
+    return len(fields) + 2 * ("abstract" in fields)
+
+
+def read_rows(
+    rows: Iterator[Row | Skipped], name: str, columns: Columns, delimiter: str | None = None
+) -> Iterator[Paper | Skipped]:
+    top = list(islice(rows, ROWS_ABOVE_HEADER))
+    candidates = [row for row in top if isinstance(row, Row)]
+    if not candidates:
+        yield from (row for row in top if isinstance(row, Skipped))
+        return
+    best = max(candidates, key=lambda row: header_score(row.cells, columns))
+    if not header_score(best.cells, columns):
+        best = max(candidates[:5], key=lambda row: sum(map(bool, row.cells)))
+    header = _trimmed([cell.strip() for cell in best.cells])
+    abstract = _abstract_column(header, name, columns)
+    for row in chain(top[top.index(best) + 1 :], rows):
+        if isinstance(row, Skipped):
+            yield row
+        elif _trimmed([cell.strip() for cell in row.cells]) != header:  # exports joined end to end
+            yield _paper(row, header, abstract, columns, delimiter)
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    filled = [number for number, cell in enumerate(cells, 1) if cell.strip()]
+    return cells[: max(filled, default=0)]
+
+
+def _abstract_column(header: list[str], name: str, columns: Columns) -> int:
+    found = columns.match(header).get("abstract", [])
+    if len(found) > len(set(found)):
+        raise KGError(f"{name}: two columns are named {found[0]!r}. Rename or remove one.")
+    if found:
+        return header.index(found[0])
+    names = ", ".join(repr(cell[:40]) for cell in header[:_NAMES_SHOWN] if cell)
+    chosen = columns.chosen.get("abstract")
+    cause = f"has no column {chosen!r}" if chosen else "has no abstract column"
+    raise KGError(f"{name}: {cause}. Its columns are {names}. Name it with --column abstract=NAME.")
+
+
+def _paper(
+    row: Row, header: list[str], abstract: int, columns: Columns, delimiter: str | None
+) -> Paper | Skipped:
+    cells = _trimmed(row.cells)
+    if delimiter and len(cells) > len(header):
+        # Either a spare cell at the end, or a delimiter left unquoted, which shifts the abstract.
+        is_whole = cells[abstract].rstrip().endswith((".", "]")) or len(cells[abstract]) > 300
+        if len(header) == 1:
+            cells = [f"{delimiter} ".join(cells)]
+        elif not is_whole:
+            counts = f"{len(cells)} cells under a header of {len(header)}"
+            return Skipped(row.place, f"{counts}: put quotes round those that hold {delimiter!r}")
+    record = dict.fromkeys(header, "")
+    for column, cell in zip(header, cells, strict=False):
+        record[column] = record[column] or cell
+    return paper_from_record(record, row.place, columns)
