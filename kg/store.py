@@ -28,7 +28,8 @@ PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE papers ({_PAPER_COLUMNS});
-CREATE INDEX papers_by_id ON papers (id, text_hash);
+CREATE INDEX papers_by_id ON papers (id);
+CREATE INDEX papers_by_text ON papers (text_hash);
 CREATE TABLE extractions (text_hash TEXT, model TEXT, extraction TEXT, UNIQUE (text_hash, model));
 """
 
@@ -78,7 +79,7 @@ class Incoming:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.replaced: set[str] = set()
+        self.replaced = 0  # by a later record with the same id
         self._db = sqlite3.connect(path)
         self._db.executescript(
             f"""PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
@@ -95,7 +96,7 @@ class Incoming:
                 return
             if paper.id and (its_words != words or its_source == source):
                 self._db.execute("DELETE FROM papers WHERE rowid = ?", [row])
-                self.replaced.add(own_id)
+                self.replaced += 1
         values = [own_id, source, words, digest(paper.text), dumped]
         self._db.execute("INSERT INTO papers VALUES (?, ?, ?, ?, ?)", values)
 
@@ -175,7 +176,13 @@ class Store:
         if rows:
             with self.changing():
                 self._db.executemany("INSERT OR REPLACE INTO extractions VALUES (?, ?, ?)", rows)
-                if self.setting("incomplete"):
+                held = "SELECT 1 FROM main.papers WHERE text_hash = ?"
+                if (
+                    model == self.setting("model")
+                    and any(  # a paper that failed before
+                        self._db.execute(held, row[:1]).fetchone() for row in rows
+                    )
+                ):
                     self._mark_changed()
 
     def take_incoming(self, model: str) -> Changes:
@@ -224,6 +231,7 @@ def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
         check_format(path)
         connection = sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level=None)
         with closing(connection):
+            connection.execute("PRAGMA cache_spill = OFF")  # readers go on until the commit
             yield Store(connection)
     except sqlite3.Error as error:
         raise KGError(f"{path}: {error}. The graph is as it was.") from error

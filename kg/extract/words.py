@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kg.records import Span
+from kg.sentences import split_sentences
 from kg.spelling import squeeze
 
 Ints = NDArray[np.int64]
@@ -18,10 +19,6 @@ Floats = NDArray[np.float32]
 LONGEST_NAME = 16  # in words, each hyphen counting as one
 
 _WORD = re.compile(r"[^\W_]{1,100}|\S")
-_SENTENCE_END = re.compile(r"""[.?!]["”’')]? (?=[^\sa-z]|[a-z]{1,9}[A-Z0-9])|\n""")
-_ABBREVIATION = re.compile(
-    r"(?:\b(?:e\.g|i\.e|vs|v\.s|al|cf|Dr|Mr|Ms|St|Fig|Eq|resp|approx|a\.k\.a|w\.r\.t|i\.i\.d|U\.S))$"
-)
 FUNCTION_WORDS = frozenset(
     """a an the of in on for to with by from as at and or but that which this these those we our
     it its their they is are was were be been has have had can may not than such both into via
@@ -92,25 +89,10 @@ def split_words(text: str) -> Words:
     start = np.array([match.start() for match in matches], dtype=np.int64)
     end = start + np.array(list(map(len, strings)), dtype=np.int64)
     table = np.array(list(map(_describe, strings)), dtype=np.uint64).reshape(-1, 5)
-    sentences = _sentences(text)
+    sentences = split_sentences(text)
     sentence = np.searchsorted([begin for begin, _ in sentences], start, side="right") - 1
     shape = table[:, 0].astype(np.int64)
     return Words(text, strings, start, end, shape, table[:, 1:], sentence, sentences, "\n" in text)
-
-
-def _sentences(text: str) -> list[Span]:
-    title_end = text.find("\n")
-    cuts = [
-        stop.end()
-        for stop in _SENTENCE_END.finditer(text, max(title_end, 0))
-        if stop[0] == "\n" or not _ABBREVIATION.search(text, max(stop.start() - 8, 0), stop.start())
-    ]
-    spans = []
-    for begin, end in zip([0, *cuts], [*cuts, len(text)], strict=True):
-        piece = text[begin:end]
-        if piece.strip():
-            spans.append((end - len(piece.lstrip()), begin + len(piece.rstrip())))
-    return spans
 
 
 @lru_cache(maxsize=1 << 17)

@@ -13,6 +13,7 @@ from typing import Any
 from kg.errors import KGError
 from kg.extract.words import Candidates, Words, candidates, split_words
 from kg.records import Paper
+from kg.spelling import form_key, squeeze
 
 Record = dict[str, Any]  # the label format: see docs/labelling.md
 
@@ -83,6 +84,7 @@ class Varier:
 
     SWAP_SHARE = 0.2
     UNTITLED_SHARE = 0.15
+    EMPTY_SENTENCE_SHARE = 0.6  # of those that name nothing: they cost time and teach little
 
     def __init__(self, examples: Iterable[Labelled]) -> None:
         self._names: dict[tuple[str, bool], list[str]] = defaultdict(list)
@@ -103,7 +105,17 @@ class Varier:
             entities.append(entity)
         if chance.random() < self.UNTITLED_SHARE:
             title = ""
-        paper = replace(example.paper, title=title or None, abstract=abstract)
+        keys = [form_key(form) for entity in entities for form in entity["forms"]]
+        abstract = " ".join(
+            sentence
+            for sentence in (abstract[start:end] for start, end in split_words(abstract).sentences)
+            if chance.random() < self.EMPTY_SENTENCE_SHARE
+            or any(map(str.isdigit, sentence))
+            or any(map(squeeze(sentence).__contains__, keys))
+        )
+        paper = replace(
+            example.paper, title=title or None, abstract=abstract or example.paper.abstract
+        )
         return replace(example, paper=paper, entities=entities)
 
 

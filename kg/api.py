@@ -1,0 +1,64 @@
+"""The library's functions. Each loads what it needs when it is called."""
+
+from collections.abc import Callable, Iterable, Mapping
+from os import PathLike, fspath
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kg.errors import UsageError
+from kg.graph import Graph
+from kg.store import check_format
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+StrPath = str | PathLike[str]
+
+
+def build(
+    inputs: StrPath | Iterable[StrPath],
+    path: StrPath = "graph.kg",
+    *,
+    workers: int | None = None,
+    model: StrPath | None = None,
+    corrections: StrPath | None = None,
+    columns: Mapping[str, str] | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Graph:
+    """Add or update the papers of files, folders or "-"; the result's `summary` says what happened.
+
+    `progress` is told how many texts are extracted, and of how many.
+    """
+    from kg.building import Extracting, build_graph
+    from kg.extract.workers import default_workers
+
+    sources = [fspath(one) for one in ([inputs] if isinstance(inputs, str | PathLike) else inputs)]
+    if not sources and not (corrections and Path(path).exists()):
+        raise UsageError("Name at least one file or folder of abstracts.")
+    if workers is not None and workers < 1:
+        raise UsageError(f"There must be at least 1 worker, not {workers}.")
+    folder = None if model is None else str(Path(model).absolute())
+    extracting = Extracting(folder, workers or default_workers(), scheduler, progress)
+    edits = None if corrections is None else Path(corrections)
+    return build_graph(sources, Path(path), columns, edits, extracting)
+
+
+def remove(ids: str | Iterable[str], path: StrPath = "graph.kg") -> Graph:
+    """Take papers out, with all that only they said. If one id is unknown, none is removed."""
+    from kg.building import remove_papers
+
+    return remove_papers([ids] if isinstance(ids, str) else list(ids), Path(path))
+
+
+def open(path: StrPath = "graph.kg") -> Graph:
+    """A graph that `build` made."""
+    check_format(Path(path))
+    return Graph(path)
+
+
+def pipeline(model: StrPath | None = None) -> "Language":
+    """The extractor as a spaCy pipeline. It takes plain text, with any title on the first line."""
+    from kg.extract.pipeline import make_pipeline
+
+    return make_pipeline(None if model is None else fspath(model))

@@ -1,0 +1,178 @@
+"""Changing a graph file: adding papers and taking them out."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from kg.errors import KGError
+from kg.extract.weights import model_id, weights_folder
+from kg.extract.workers import extract_all
+from kg.graph import Graph, version_of
+from kg.identity import paper_id
+from kg.read import read_input
+from kg.records import Extraction, Skipped
+from kg.resolve import Resolution, resolve
+from kg.resolve.corrections import read_corrections
+from kg.resolve.papers import ids_of_papers
+from kg.snapshot import Snapshot, cache_folder, collector_paused
+from kg.store import Incoming, Store, check_format, open_store
+from kg.summary import Summary, Tally, tally
+
+Progress = Callable[[int, int], None]
+
+_SECONDS_BETWEEN_SAVES = 2.0
+
+
+@dataclass(frozen=True)
+class Extracting:
+    model: str | None
+    workers: int
+    scheduler: str | None
+    progress: Progress | None
+
+
+def build_graph(
+    inputs: Iterable[str | Path],
+    path: Path,
+    columns: Mapping[str, str] | None,
+    corrections: Path | None,
+    extracting: Extracting,
+) -> Graph:
+    """Read everything, extract what is new, and only then change the graph, in one step."""
+    if path.exists():
+        check_format(path)
+    model = model_id(weights_folder(extracting.model))
+    corrections_text = None if corrections is None else read_corrections(corrections)
+    summary = Summary()
+    with _disk_failures(path), TemporaryDirectory(prefix="kg-") as scratch:
+        with closing(Incoming(Path(scratch, "incoming"))) as incoming:
+            _read(inputs, columns, incoming, summary)
+        with _only_writer(path), open_store(path, create=True) as store:
+            store.attach(incoming)
+            summary.model_changed = not store.is_empty() and store.setting("model") != model
+            _extract(store, model, extracting, summary)
+
+            def change() -> None:
+                changes = store.take_incoming(model)
+                summary.added, summary.unchanged = changes.added, changes.unchanged
+                summary.replaced = changes.replaced + incoming.replaced
+                if corrections_text is not None:
+                    store.set("corrections", corrections_text)
+
+            return _commit(path, store, change, summary)
+
+
+def remove_papers(ids: Iterable[str], path: Path) -> Graph:
+    check_format(path)
+    with _disk_failures(path), _only_writer(path), open_store(path) as store:
+        stored = ids_of_papers(ids, [paper for paper, _ in store.papers()])
+        return _commit(path, store, lambda: store.remove(stored), Summary())
+
+
+@contextmanager
+def _disk_failures(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise KGError(f"{path}: cannot be written: {error.strerror or error}.") from error
+
+
+@contextmanager
+def _only_writer(path: Path) -> Iterator[None]:
+    """The system frees the lock when its holder dies, so a killed build leaves none behind."""
+    folder = cache_folder(path)
+    folder.mkdir(exist_ok=True)
+    try:
+        held = FileLock(folder / "writer.lock").acquire(timeout=0)
+    except Timeout:
+        raise KGError(
+            f"{path}: busy: another build is changing it. Try again when that ends."
+        ) from None
+    with held:
+        yield
+
+
+def _read(
+    inputs: Iterable[str | Path],
+    columns: Mapping[str, str] | None,
+    incoming: Incoming,
+    summary: Summary,
+) -> None:
+    for source in inputs:
+        for record in read_input(source, columns):
+            if isinstance(record, Skipped):
+                summary.skipped.append(record)
+            else:
+                summary.read += 1
+                incoming.add(record, Path(source).name)
+
+
+def _extract(store: Store, model: str, how: Extracting, summary: Summary) -> None:
+    """Save extractions as they come, so that the same command goes on where this one stops."""
+    total, papers = store.unextracted(model)
+    if not total:
+        return
+    in_flight: dict[str, str] = {}
+
+    def texts() -> Iterator[tuple[str, str]]:
+        for key, paper in papers:
+            in_flight[key] = paper_id(paper)
+            yield key, paper.text
+
+    unsaved: list[tuple[str, Extraction]] = []
+    last_save = 0.0
+    try:
+        with closing(extract_all(texts(), how.model, model, how.workers, how.scheduler)) as batches:
+            for outcomes in batches:
+                for key, found in outcomes:
+                    own_id = in_flight.pop(key)
+                    if isinstance(found, str):
+                        summary.failed.append(Skipped(own_id, found))
+                    else:
+                        unsaved.append((key, found))
+                        summary.extracted += 1
+                if unsaved and time.monotonic() - last_save > _SECONDS_BETWEEN_SAVES:
+                    store.save_extractions(model, unsaved)
+                    unsaved, last_save = [], time.monotonic()
+                if how.progress:
+                    how.progress(summary.extracted + len(summary.failed), total)
+    finally:
+        store.save_extractions(model, unsaved)
+
+
+def _commit(path: Path, store: Store, change: Callable[[], None], summary: Summary) -> Graph:
+    """Join before committing, so that corrections which cannot hold change nothing."""
+    joined: list[Resolution] = []
+
+    def resolution() -> Resolution:
+        if not joined:
+            joined.append(resolve(list(store.papers()), store.setting("corrections")))
+        return joined[0]
+
+    def write_tally(file: Path) -> None:
+        done = resolution()
+        file.write_bytes(
+            msgspec.json.encode(tally(snapshot.data, done.unfit_relations, done.unmatched))
+        )
+
+    before = version_of(store)
+    with collector_paused():
+        with store.changing():
+            change()
+            version = version_of(store)
+            if version != before:
+                resolution()
+        snapshot = Snapshot(path, store.setting("graph"), version, lambda: resolution().data)
+        saved = snapshot.cached("tally.json", write_tally)
+        summary.graph = msgspec.json.decode(saved.read_bytes(), type=Tally)
+        graph = Graph(path)
+        graph._last, graph.summary = snapshot, summary
+        graph._warm()
+    snapshot.drop_older_caches(keep=before)
+    return graph

@@ -1,0 +1,46 @@
+"""`kg export`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+import kg
+from kg.export import ENDINGS
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "out", metavar="OUT", help=f"its ending gives the format: {' '.join(ENDINGS)}"
+    )
+    parser.add_argument(
+        "--min-confidence",
+        type=float,
+        default=0.0,
+        metavar="P",
+        help="leave out less sure facts (0 to 1)",
+    )
+    parser.add_argument(
+        "--venue", action="append", default=[], metavar="NAME", help="only papers of this venue"
+    )
+    parser.add_argument(
+        "--year", action="append", default=[], type=int, help="only papers of this year"
+    )
+    parser.add_argument(
+        "--entity",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="only papers that name it or a version of it",
+    )
+    parser.add_argument("--base-iri", metavar="IRI", help="what the nodes' IRIs begin with, in RDF")
+
+
+def run(arguments: Namespace) -> None:
+    exported = kg.open(arguments.graph).export(
+        arguments.out,
+        min_confidence=arguments.min_confidence,
+        venues=arguments.venue,
+        years=arguments.year,
+        entities=arguments.entity,
+        base_iri=arguments.base_iri,
+    )
+    print(exported, file=sys.stderr)

@@ -1,0 +1,14 @@
+"""`kg remove`."""
+
+from argparse import ArgumentParser, Namespace
+
+import kg
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("ids", nargs="+", metavar="ID", help="a paper's id, DOI or arXiv id")
+
+
+def run(arguments: Namespace) -> None:
+    graph = kg.remove(arguments.ids, arguments.graph)
+    print(f"Removed {', '.join(arguments.ids)}.\n{graph.summary}")

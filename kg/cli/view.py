@@ -1,0 +1,17 @@
+"""`kg view`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+import kg
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="NAME", help="the entity or paper to open at")
+
+
+def run(arguments: Namespace) -> None:
+    page = kg.open(arguments.graph).view(arguments.name)
+    if page.left_out:
+        print(page.left_out, file=sys.stderr)
+    print(page.path)

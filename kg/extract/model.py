@@ -1,0 +1,126 @@
+"""Runs the three networks on one text at a time, so that no text depends on its neighbours."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from kg.errors import KGError
+from kg.extract.layout import lay_out
+from kg.extract.mentions import Group, group_mentions, join_groups, likely_spans, without_overlaps
+from kg.extract.numbers import Number, find_numbers
+from kg.extract.reading import WINDOW, Reader, Reading
+from kg.extract.terms import Terms
+from kg.extract.words import Floats, Words
+
+_OVERLAP = 192  # tokens that two windows share; each keeps the half next to its middle
+_MOST_PAIR_TOKENS = 8_000_000  # items × items × tokens: bounds the linker's memory
+_SAME_THING = 0.5
+
+
+def softmax(scores: Floats) -> Floats:
+    raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return raised / raised.sum(axis=-1, keepdims=True)  # type: ignore[no-any-return]
+
+
+def sigmoid(scores: Floats) -> Floats:
+    return (1 + np.tanh(scores / 2)) / 2
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """What the networks make of a text. `judged` holds the linker's raw scores, by head."""
+
+    reading: Reading
+    span_chances: Floats  # of no entity, then of each type
+    groups: list[Group]
+    numbers: list[Number]
+    judged: dict[str, Floats]
+
+
+def open_session(path: Path) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # a thread a text is faster than all threads on each text
+    options.enable_mem_pattern = False  # no two texts have the same shape
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(
+        path,
+        options,
+        providers=["CPUExecutionProvider"],
+        disabled_optimizers=["SkipLayerNormFusion"],  # the fused kernel is six times as slow
+    )
+
+
+class Model:
+    """Safe to call from several threads, which then run in parallel."""
+
+    def __init__(self, folder: Path) -> None:
+        onnxruntime.disable_telemetry_events()
+        try:
+            self._encoder, self._spans, self._linker = (
+                open_session(folder / f"{name}.onnx") for name in ("encoder", "spans", "linker")
+            )
+            self.reader = Reader(Tokenizer.from_file(str(folder / "tokenizer.json")))
+            self.terms = Terms.load(folder / "terms.npz")
+        except Exception as error:  # these libraries' errors share no narrower class
+            raise KGError(f"{folder}: the model cannot be loaded: {error}") from error
+        self._heads = [output.name for output in self._linker.get_outputs()]
+
+    def judge(self, words: Words) -> Verdicts | None:
+        """None for a text in which nothing looks like an entity."""
+        reading = self.reader.read(words, self.terms)
+        if not len(reading.spans.key):
+            return None
+        states = self._encode(reading)
+        chances = softmax(self._spans.run(None, {"states": states, **reading.span_inputs()})[0])
+        rows = without_overlaps(reading, likely_spans(reading, 1 - chances[:, 0]))
+        if not rows:
+            return None
+        groups, numbers = _within_memory(
+            reading, chances, group_mentions(reading, rows), find_numbers(words.text)
+        )
+        judged = self._link(reading, states, groups, numbers)
+        if pairs := _second_names(judged, len(groups)):
+            groups = join_groups(reading, groups, pairs)
+            judged = self._link(reading, states, groups, numbers)
+        return Verdicts(reading, chances, groups, numbers, judged)
+
+    def _encode(self, reading: Reading) -> Floats:
+        """A text longer than the window is read in windows that overlap."""
+        count, room = len(reading.tokens), WINDOW - 2
+        parts, done = [], 0
+        while done < count:
+            start = max(min(done - _OVERLAP // 2, count - room), 0)
+            tokens, features = self.reader.window(reading, start)
+            [states] = self._encoder.run(None, {"tokens": tokens[None], "features": features[None]})
+            stop = count if start + room >= count else start + room - _OVERLAP // 2
+            parts.append(states[0, 1 + done - start : 1 + stop - start])
+            done = stop
+        return np.concatenate(parts)
+
+    def _link(
+        self, reading: Reading, states: Floats, groups: list[Group], numbers: list[Number]
+    ) -> dict[str, Floats]:
+        scores = self._linker.run(None, {"states": states, **lay_out(reading, groups, numbers)})
+        return dict(zip(self._heads, scores, strict=True))
+
+
+def _within_memory(
+    reading: Reading, chances: Floats, groups: list[Group], numbers: list[Number]
+) -> tuple[list[Group], list[Number]]:
+    """All of them for any abstract; for pages of text, the likeliest entities and last numbers."""
+    room = int((_MOST_PAIR_TOKENS / max(len(reading.tokens), WINDOW)) ** 0.5)
+    numbers = numbers[-max(room - len(groups), room // 3) :]
+    likeliest = sorted(range(len(groups)), key=lambda index: float(chances[groups[index], 0].min()))
+    return [groups[index] for index in sorted(likeliest[: room - len(numbers)])], numbers
+
+
+def _second_names(judged: dict[str, Floats], groups: int) -> list[tuple[int, int]]:
+    """Pairs of groups that are two names for one thing. The head knows true entities only."""
+    same = judged["same"][:groups, :groups, 0]
+    is_entity = softmax(judged["type"][:groups])[:, 0] < 0.6
+    likely = (sigmoid((same + same.T) / 2) > _SAME_THING) & is_entity & is_entity[:, None]
+    return [(one, other) for one, other in np.argwhere(np.triu(likely, 1)).tolist()]

@@ -1,0 +1,153 @@
+"""Writes out the nodes and edges, once every occurrence has its entity."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from kg.records import (
+    Edge,
+    Extraction,
+    FoundEntity,
+    FoundRelation,
+    FoundResult,
+    GraphData,
+    Node,
+    Paper,
+)
+from kg.resolve.correcting import Corrector
+from kg.resolve.entities import Entity, reasons_for_joins
+from kg.resolve.families import find_families
+from kg.resolve.ids import unused
+from kg.resolve.occurrences import Occurrence
+from kg.resolve.papers import caption
+from kg.resolve.synonyms import Synonyms
+from kg.schema import NODES, ROLE_EDGES, ROLES, SLOT_EDGES, fits, role_edge
+
+_GIVEN = [one.name for one in NODES["Paper"].properties if one.name in Paper.__slots__]
+
+
+def _present(properties: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: list(value) if isinstance(value, tuple) else value
+        for name, value in properties.items()
+        if value not in (None, "", (), [])
+    }
+
+
+class Assembler:
+    def __init__(self, entities: dict[str, Entity], taken: set[str], corrector: Corrector) -> None:
+        self._entities, self._taken, self._corrector = entities, taken, corrector
+        self._nodes: list[Node] = []
+        self._edges: list[Edge] = []
+        self.unfit_relations = 0
+
+    def assemble(
+        self,
+        papers: list[tuple[Paper, Extraction]],
+        occurrences: list[Occurrence],
+        synonyms: Synonyms,
+    ) -> GraphData:
+        by_paper: dict[str, dict[int, Occurrence]] = defaultdict(dict)
+        for one in occurrences:
+            by_paper[one.paper.id][one.place] = one
+        entities = sorted(self._entities.values(), key=lambda entity: entity.id)
+        for entity in entities:
+            aliases = sorted({form for one in entity.occurrences for form in one.entity.forms})
+            properties = {
+                "name": entity.name,
+                "aliases": aliases,
+                "named": entity.named,
+                "papers": entity.papers,
+            }
+            if reasons := reasons_for_joins(entity, synonyms):
+                properties["joined"] = reasons
+            self._nodes.append(Node(entity.id, entity.type, properties))
+        for paper, found in papers:
+            self._add_paper(paper, found, by_paper[paper.id])
+        self._edges += [
+            Edge(member.id, "VERSION_OF", family.id, {})
+            for member, family in find_families(entities)
+        ]
+        return GraphData(self._nodes, self._edges)
+
+    def _add_paper(
+        self, paper: Paper, found: Extraction, occurrences: dict[int, Occurrence]
+    ) -> None:
+        text, sentences = paper.text, dict[tuple[int, int], str]()
+
+        def source(fact: FoundEntity | FoundRelation | FoundResult) -> dict[str, Any]:
+            # A sentence is held once, however many facts it shows.
+            evidence = sentences.setdefault(fact.evidence, text[slice(*fact.evidence)])
+            return {"evidence": evidence, "confidence": fact.confidence}
+
+        at = {place: self._entities[one.node] for place, one in occurrences.items()}
+        proposed = next(
+            (at[place].name for place, one in occurrences.items() if one.is_coined), None
+        )
+        given = {name: getattr(paper, name) for name in _GIVEN}
+        properties = _present({"name": caption(paper, proposed), **given, "code": found.code})
+        self._nodes.append(Node(paper.id, "Paper", properties))
+
+        mentions: dict[Entity, list[FoundEntity]] = defaultdict(list)
+        for place, one in occurrences.items():
+            mentions[at[place]].append(one.entity)
+        for entity, same in mentions.items():
+            first = min(
+                same,
+                key=lambda one: ((one.role, entity.type) not in ROLE_EDGES, ROLES.index(one.role)),
+            )
+            forms = list(dict.fromkeys(form for one in same for form in one.forms))
+            kind = role_edge(first.role, entity.type)
+            self._edges.append(Edge(paper.id, kind, entity.id, {"forms": forms, **source(first)}))
+
+        for relation in self._relations(paper, found, occurrences):
+            head, tail = at[relation.head].id, at[relation.tail].id
+            self._edges.append(
+                Edge(head, relation.type, tail, {"paper": paper.id, **source(relation)})
+            )
+
+        for number, result in enumerate(found.results, 1):
+            if slots := _filled_slots(result, at):
+                own_id = unused(f"{paper.id}-result-{number}", self._taken, paper.id)
+                self._taken.add(own_id)
+                stated = {
+                    name: getattr(result, name)
+                    for name in ("text", "value", "unit", "kind", "qualifier")
+                }
+                self._nodes.append(Node(own_id, "Result", _present(stated) | source(result)))
+                self._edges.append(Edge(paper.id, "CLAIMS", own_id, {}))
+                self._edges += [Edge(own_id, edge, entity.id, {}) for edge, entity in slots.items()]
+
+    def _relations(
+        self, paper: Paper, found: Extraction, occurrences: dict[int, Occurrence]
+    ) -> Iterator[FoundRelation]:
+        """One for each pair of nodes and type, the surest, if it still fits the voted types."""
+        seen, dropped = set(), self._corrector.dropped_facts
+        stated = [*self._corrector.added_facts.get(paper.id, ()), *found.relations]
+        for relation in sorted(stated, key=lambda one: -one.confidence):
+            if relation.head not in occurrences or relation.tail not in occurrences:
+                continue
+            head, tail = occurrences[relation.head].node, occurrences[relation.tail].node
+            fact = (head, relation.type, tail)
+            if (
+                head == tail
+                or fact in seen
+                or (*fact, None) in dropped
+                or (*fact, paper.id) in dropped
+            ):
+                continue
+            seen.add(fact)
+            if fits(relation.type, self._entities[head].type, self._entities[tail].type):
+                yield relation
+            else:
+                self.unfit_relations += 1
+
+
+def _filled_slots(result: FoundResult, at: dict[int, Entity]) -> dict[str, Entity]:
+    """By edge type; nothing for a result that has lost its system."""
+    slots: dict[str, Entity] = {}
+    for slot, edge in SLOT_EDGES.items():
+        entity = at.get(getattr(result, slot))
+        if entity and fits(edge, "Result", entity.type) and entity not in slots.values():
+            slots[edge] = entity
+    return slots if SLOT_EDGES["system"] in slots else {}

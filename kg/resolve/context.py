@@ -1,0 +1,49 @@
+"""What a paper is about, as the stems of the words in its title and its entities."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Set
+
+from kg.records import Extraction, Paper
+from kg.resolve.lexicon import Lexicon
+
+CUES = 16
+_STEM = re.compile(r"\b([^\W_]{3,6})\w*")
+_COMMON = frozenset("and for from the toward via with based using".split())
+_LEAST_PAPERS = 200  # in a tiny graph no word is yet known to be common
+
+
+def stems(text: str) -> set[str]:
+    return {stem.removesuffix("s") for stem in _STEM.findall(text.lower())} - _COMMON
+
+
+class Contexts:
+    def __init__(self, papers: list[tuple[Paper, Extraction]], lexicon: Lexicon) -> None:
+        self._stems = {
+            paper.id: stems(
+                " ".join([paper.title or "", *(f for e in found.entities for f in e.forms)])
+            )
+            for paper, found in papers
+        }
+        self._papers = Counter(stem for own in self._stems.values() for stem in own)
+        for word, count in lexicon.word_papers.items():
+            for stem in stems(word):
+                self._papers[stem] += count
+        self._total = len(papers) + _LEAST_PAPERS + 2 * max(lexicon.word_papers.values(), default=0)
+
+    def of(self, paper: Paper) -> set[str]:
+        return self._stems[paper.id]
+
+    def rarity(self, stem: str) -> float:
+        return max(math.log(self._total / (self._papers[stem] + 10)), 0)
+
+    def cues(self, papers: Iterable[Paper], own: Set[str]) -> list[str]:
+        """The stems that most set these papers apart, other than the name's `own`."""
+        counts = Counter(stem for paper in papers for stem in self.of(paper) - own)
+        # A stem that no other paper has could match nothing.
+        useful = (stem for stem in counts if self._papers[stem] > 1)
+        return sorted(useful, key=lambda stem: (-counts[stem] * self.rarity(stem), stem))[:CUES]
+
+    def overlap(self, cues: Set[str], others: Set[str]) -> float:
+        return math.fsum(map(self.rarity, cues & others))

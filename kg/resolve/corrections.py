@@ -1,0 +1,128 @@
+"""The corrections file: what a person may write in it. `correcting` applies it."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from kg.errors import KGError
+from kg.schema import EDGES, ENTITY_TYPES, RELATIONS, ROLES
+
+Text = Annotated[str, msgspec.Meta(min_length=1)]
+
+
+class _Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Name(_Entry, frozen=True):
+    """A spelling; with `paper`, as that paper uses it."""
+
+    name: Text
+    paper: Text | None = None
+
+    def __str__(self) -> str:
+        return f'"{self.name}"' + (f" in paper {self.paper}" if self.paper else "")
+
+
+class Names(_Entry, frozen=True):
+    names: Annotated[list[Text | Name], msgspec.Meta(min_length=2)]
+
+    def each(self) -> list[Name]:
+        return [Name(one) if isinstance(one, str) else one for one in self.names]
+
+
+class Rename(Name, frozen=True, kw_only=True):
+    to: Text
+
+
+class Retype(Name, frozen=True, kw_only=True):
+    type: str
+
+    def __post_init__(self) -> None:
+        _one_of("type", self.type, ENTITY_TYPES)
+
+
+class Add(_Entry, frozen=True):
+    """An entity that the extractor missed in a paper, or its right role there."""
+
+    name: Text
+    paper: Text
+    type: str
+    role: str = "uses"
+
+    def __post_init__(self) -> None:
+        _one_of("type", self.type, ENTITY_TYPES)
+        _one_of("role", self.role, ROLES)
+
+
+class DropFact(_Entry, frozen=True):
+    head: Text
+    relation: str
+    tail: Text
+    paper: Text | None = None
+
+    def __post_init__(self) -> None:
+        _one_of("relation", self.relation, RELATIONS)
+
+
+class AddFact(DropFact, frozen=True):
+    evidence: Text | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.paper:
+            raise ValueError("a fact needs the `paper` that states it")
+
+
+class DropResult(_Entry, frozen=True):
+    text: Text
+    paper: Text
+
+
+class Corrections(_Entry, frozen=True):
+    merge: tuple[Names, ...] = ()
+    apart: tuple[Names, ...] = ()
+    rename: tuple[Rename, ...] = ()
+    retype: tuple[Retype, ...] = ()
+    drop: tuple[Name, ...] = ()
+    add: tuple[Add, ...] = ()
+    drop_fact: tuple[DropFact, ...] = ()
+    add_fact: tuple[AddFact, ...] = ()
+    drop_result: tuple[DropResult, ...] = ()
+
+
+def _one_of(field: str, value: str, options: tuple[str, ...]) -> None:
+    if value not in options:
+        hint = (
+            " (a paper's own edges are mended with [[add]] and [[drop]])" if value in EDGES else ""
+        )
+        raise ValueError(f'{field} "{value}" is not one of {", ".join(options)}{hint}')
+
+
+def parse_corrections(text: str, source: str = "The graph's corrections") -> Corrections:
+    try:
+        return msgspec.convert(tomllib.loads(text), Corrections)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise KGError(f"{source}: not valid TOML: {error}.") from error
+    except msgspec.ValidationError as error:
+        tables = ", ".join(f"[[{name}]]" for name in Corrections.__struct_fields__)
+        raise KGError(
+            f"{source}: {error}. The entries are {tables}; counting starts at 0."
+        ) from error
+
+
+def read_corrections(path: Path) -> str:
+    """The file's text, once it is known to parse."""
+    try:
+        content = path.read_bytes()
+        text = content.decode(
+            "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+        )
+    except OSError as error:
+        raise KGError(f"{path}: cannot be read: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise KGError(f"{path}: not UTF-8 text. Save it as UTF-8.") from error
+    parse_corrections(text, str(path))
+    return text

@@ -1,0 +1,76 @@
+"""An entity as one paper names it, and what its forms say of each other."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from kg.records import Extraction, FoundEntity, Paper
+from kg.resolve.keys import NAMING, spelling_key
+from kg.spelling import abbreviates, form_key
+
+_INNER_ACRONYM = re.compile(r"(.+?) \(([^()\s]{2,12})\)(.*)")
+_ACRONYM = re.compile(r"[A-Z][^\s]*[A-Z]|\d[A-Z]|[A-Z]{1,2}\d|[a-z][A-Z]")
+_VAGUE = frozenset(map(spelling_key, NAMING["vague"]))
+
+
+@dataclass(slots=True, eq=False)
+class Occurrence:
+    paper: Paper
+    extraction: Extraction
+    place: int  # in the extraction's entities
+    entity: FoundEntity
+    names: tuple[str, ...]  # the forms that abbreviate no other
+    short_forms: tuple[str, ...]
+    node: str = ""  # equal for occurrences of one thing; not the node's id
+    reason: str = ""  # why it is in that node, where the name alone does not say
+
+    @property
+    def is_coined(self) -> bool:
+        return self.entity.named and self.entity.role == "proposes"
+
+
+def find_occurrences(papers: Iterable[tuple[Paper, Extraction]]) -> list[Occurrence]:
+    occurrences = []
+    for paper, found in papers:
+        for place, entity in enumerate(found.entities):
+            names, short_forms = sort_forms(entity.forms)
+            if entity.named or not _VAGUE.issuperset(map(spelling_key, names)):
+                occurrences.append(Occurrence(paper, found, place, entity, names, short_forms))
+    return occurrences
+
+
+@lru_cache(maxsize=1 << 16)
+def sort_forms(forms: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The full names among an entity's forms, and the forms that abbreviate one of them."""
+    plain = list(dict.fromkeys(one for form in forms for one in _without_brackets(form)))
+    if len(plain) == 1:
+        return tuple(plain), ()
+    short = {spelling_key(one) for one in plain if any(_is_short_for(one, long) for long in plain)}
+    return (
+        tuple(form for form in plain if spelling_key(form) not in short) or tuple(plain),
+        tuple(form for form in plain if spelling_key(form) in short),
+    )
+
+
+def _is_short_for(short: str, long: str) -> bool:
+    if not _ACRONYM.search(short) or len(short) >= len(long):
+        return False
+    if form_key(short) in form_key(long) and len(form_key(short)) > 2:
+        return False  # Llama is a part of Llama-2-7B, not its acronym
+    is_one_word_for_many = (
+        " " not in short and len(re.split("[ -]", long)) >= 3 and len(short) * 3 < len(long)
+    )
+    return abbreviates(short, long) or is_one_word_for_many
+
+
+def _without_brackets(form: str) -> list[str]:
+    """ "text-to-image (T2I) generation" is "text-to-image generation" and "T2I generation"."""
+    if "(" not in form or not (match := _INNER_ACRONYM.fullmatch(form)):
+        return [form]
+    before, acronym, after = match.groups()
+    words = before.split(" ")
+    for start in reversed(range(len(words))):
+        if abbreviates(acronym, " ".join(words[start:])):
+            return [before + after, " ".join([*words[:start], acronym]) + after]
+    return [before + after] if _ACRONYM.search(acronym) else [form]

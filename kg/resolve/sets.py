@@ -1,0 +1,25 @@
+"""Union-find whose roots do not depend on the order of the joins."""
+
+from typing import Generic, TypeVar
+
+Member = TypeVar("Member", int, str)
+
+
+class DisjointSets(Generic[Member]):
+    """A set's root is its least member."""
+
+    def __init__(self) -> None:
+        self._parent: dict[Member, Member] = {}
+
+    def find(self, member: Member) -> Member:
+        root = member
+        while root in self._parent:
+            root = self._parent[root]
+        while member != root:
+            self._parent[member], member = root, self._parent[member]
+        return root
+
+    def join(self, one: Member, other: Member) -> None:
+        least, most = sorted((self.find(one), self.find(other)))
+        if least != most:
+            self._parent[most] = least

@@ -1,0 +1,105 @@
+"""What a build read, skipped and found."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from kg.records import GraphData, Skipped
+from kg.schema import EDGES, ENTITY_TYPES
+
+_PLACES_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What the graph holds, and what joining had to leave out."""
+
+    nodes: dict[str, int]
+    relations: int
+    without_entities: int
+    unfit_relations: int
+    unmatched_corrections: list[str]
+    leading_name: str | None
+
+
+def tally(data: GraphData, unfit_relations: int, unmatched_corrections: list[str]) -> Tally:
+    nodes = Counter(node.type for node in data.nodes)
+    groups = [EDGES[edge.type].group for edge in data.edges]
+    naming = {
+        edge.source for edge, group in zip(data.edges, groups, strict=True) if group == "role"
+    }
+    named = (node.properties for node in data.nodes if node.properties.get("named"))
+    leading = max(named, key=lambda entity: entity["papers"], default={})
+    return Tally(
+        dict(nodes),
+        groups.count("relation"),
+        nodes["Paper"] - len(naming),
+        unfit_relations,
+        unmatched_corrections,
+        leading.get("name"),
+    )
+
+
+@dataclass
+class Summary:
+    """`str()` of it is what `kg build` prints."""
+
+    read: int = 0
+    added: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+    extracted: int = 0
+    model_changed: bool = False
+    skipped: list[Skipped] = field(default_factory=list)
+    failed: list[Skipped] = field(default_factory=list)
+    graph: Tally = field(default_factory=lambda: Tally({}, 0, 0, 0, [], None))
+
+    def __str__(self) -> str:
+        changes = [(self.added, "new"), (self.replaced, "replaced"), (self.unchanged, "unchanged")]
+        detail = ", ".join(f"{count:,} {what}" for count, what in changes if count)
+        lines = [
+            f"Read {counted(self.read, 'paper')}: {detail}; extracted {self.extracted:,}."
+        ] * bool(self.read)
+        if self.model_changed:
+            lines.append("The model changed, so every paper was extracted again.")
+        if self.skipped:
+            lines += [f"Skipped {counted(len(self.skipped), 'record')}:", *_places(self.skipped)]
+        if self.failed:
+            heading = (
+                f"The extractor failed on {counted(len(self.failed), 'paper')}, kept without facts:"
+            )
+            lines += [heading, *_places(self.failed)]
+        return "\n".join(lines + _holdings(self.graph, self.added))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _places(records: list[Skipped]) -> list[str]:
+    """By reason, so that one common reason does not hide a rare one."""
+    by_reason: dict[str, list[str]] = {}
+    for record in records:
+        by_reason.setdefault(record.reason, []).append(record.place)
+    lines = []
+    for reason, places in by_reason.items():
+        more = len(places) - _PLACES_SHOWN
+        shown = "; ".join(places[:_PLACES_SHOWN]) + (f"; and {more:,} more" if more > 0 else "")
+        lines.append(f"  {reason} ({len(places):,}): {shown}")
+    return lines
+
+
+def _holdings(graph: Tally, added: int) -> list[str]:
+    counts = [counted(graph.nodes.get(kind, 0), kind.lower()) for kind in ("Paper", *ENTITY_TYPES)]
+    results = counted(graph.nodes.get("Result", 0), "result")
+    lines = [
+        f"The graph holds {', '.join(counts)}, {counted(graph.relations, 'relation')} and {results}."
+    ]
+    if added > graph.nodes.get("Paper", 0):
+        lines.append("Papers with the same DOI, arXiv id or text are one node.")
+    if graph.without_entities:
+        lines.append(f"{counted(graph.without_entities, 'paper')} gave no entities.")
+    if graph.unfit_relations:
+        lines.append(
+            f"Dropped {counted(graph.unfit_relations, 'relation')} that the voted types do not allow."
+        )
+    return lines + graph.unmatched_corrections
