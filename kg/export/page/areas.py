@@ -11,14 +11,17 @@ MOST_ENTITIES = 1200
 MOST_AREAS = 24
 HUB_SHARE = 0.04  # an entity in more of the papers than this would swallow its neighbours
 FEWEST_HUB_PAPERS = 12
-HOME_SHARE = 0.4  # a hub with this much of its papers in one area belongs to that area
+MOST_HUBS = 8
+HOME_SHARE = 0.33  # a hub with this much of its papers in one area belongs to that area
+CHANCE = 0.8  # taken off the papers that two entities share, since one may be an accident
 RESOLUTION = 1.3
 
 
 @dataclass(frozen=True)
 class Area:
-    entities: list[int]  # the most used first
+    entities: dict[int, int]  # how many of these papers use each; the most used first
     papers: list[int]
+    shared: bool = False
 
 
 def used_together(topics: dict[int, list[int]], entities: list[int]) -> "nx.Graph[int]":
@@ -29,22 +32,22 @@ def used_together(topics: dict[int, list[int]], entities: list[int]) -> "nx.Grap
     graph: nx.Graph[int] = nx.Graph()
     graph.add_nodes_from(entities)
     for (a, b), shared in Counter(p for used in lists for p in combinations(used, 2)).items():
-        graph.add_edge(a, b, weight=shared / math.sqrt(uses[a] * uses[b]))
+        graph.add_edge(a, b, weight=(shared - CHANCE) / math.sqrt(uses[a] * uses[b]))
     return graph
 
 
-def find_areas(topics: dict[int, list[int]]) -> tuple[list[Area], list[int]]:
-    """The areas, largest first, and the hubs that belong to none.
+def find_areas(topics: dict[int, list[int]]) -> list[Area]:
+    """The areas, largest first, after a shared one for the hubs that belong to none.
 
     `topics` gives the entities that each paper works with.
     """
     uses = Counter(entity for used in topics.values() for entity in used)
     leading = [entity for entity, _ in uses.most_common(MOST_ENTITIES)]
     hub_size = max(HUB_SHARE * len(topics), FEWEST_HUB_PAPERS)
-    hubs = [entity for entity in leading if uses[entity] > hub_size]
+    hubs = [entity for entity in leading[:MOST_HUBS] if uses[entity] > hub_size]
     graph = used_together(topics, leading[len(hubs) :])
     if not graph.number_of_edges():
-        return [], hubs
+        return []
     communities = nx.community.louvain_communities(graph, resolution=RESOLUTION, seed=0)
     area_of = {entity: area for area, members in enumerate(communities) for entity in members}
 
@@ -58,13 +61,18 @@ def find_areas(topics: dict[int, list[int]]) -> tuple[list[Area], list[int]]:
     papers_of = defaultdict(list)
     for paper, area in _homes(topics, area_of, uses).items():
         papers_of[area].append(paper)
-    areas = [
-        Area([entity for entity in leading if area_of.get(entity) == area], papers)
-        for area, papers in papers_of.items()
-    ]
+    areas = []
+    for area, papers in papers_of.items():
+        own = Counter(e for paper in papers for e in topics[paper] if area_of.get(e) == area)
+        areas.append(Area(dict(own.most_common()), papers))
     areas = [area for area in areas if len(area.entities) > 1 and len(area.papers) > 1]
     areas.sort(key=lambda area: -len(area.papers))
-    return areas[:MOST_AREAS], [hub for hub in hubs if hub not in area_of]
+    if len(areas) < 2:
+        return []
+    if homeless := {hub: uses[hub] for hub in hubs if hub not in area_of}:
+        papers = [paper for paper, used in topics.items() if homeless.keys() & used]
+        areas.insert(0, Area(homeless, papers, shared=True))
+    return areas[:MOST_AREAS]
 
 
 def _homes(

@@ -4,7 +4,7 @@ from kg.export.subset import papers_naming, said_by, with_versions
 from kg.identity import digest
 from kg.records import GraphData, Node
 
-MOST_PAPERS = 10_000  # about 20 MB, which a browser still opens at once
+MOST_PAPERS = 10_000  # under 20 MB, which can still be mailed
 
 
 def cut_to_size(data: GraphData, focus: str | None) -> tuple[GraphData, str | None]:

@@ -1,7 +1,9 @@
 """The one file: our template, styles and scripts around pyvis's drawing library and the data."""
 
+import base64
 import json
 import re
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -35,11 +37,11 @@ def fill_template(title: str, graph: dict[str, Any], texts: list[dict[str, Any]]
     network = Network(directed=True, cdn_resources="in_line")
     network.options = _DRAWING_OPTIONS  # set_options would strip the text and parse it again
     network.set_template_dir([_ASSETS, network.template_dir], "page.html")
-    # pyvis's Jinja escapes nothing, so the template escapes the title and the rest is inert JSON.
+    # pyvis's Jinja escapes nothing, so the template escapes the title and the data is inert.
     network.templateEnv.globals.update(
         title=title.encode(errors="replace").decode(),
         graph=_inert_json({"nodeTypes": _node_types()} | graph),
-        texts=_inert_json(texts),
+        texts=base64.b64encode(zlib.compress(_inert_json(texts).encode())).decode(),
         script=_joined_modules("main.js", set()),
     )
     return str(network.generate_html())

@@ -8,6 +8,7 @@ Points = NDArray[np.float64]
 
 _PROBES_A_NODE = 16
 _SMOOTHING_ROUNDS = 4
+_HUDDLE = 0.25
 
 
 def spread(graph: "nx.Graph[int]", width: float = 1.0) -> dict[int, tuple[float, float]]:
@@ -23,8 +24,18 @@ def spread(graph: "nx.Graph[int]", width: float = 1.0) -> dict[int, tuple[float,
     sprung = nx.spring_layout(anchored, iterations=300, seed=0)
     box = np.array([width, 1.0])
     points = _deal_out(np.array([sprung[node] for node in graph]), np.zeros(2), box)
-    points = np.round(_smooth(points, box) / box, 3)
+    points = np.round(_huddle(_smooth(points, box), graph) / box, 3)
     return {node: (float(x), float(y)) for node, (x, y) in zip(graph, points, strict=True)}
+
+
+def _huddle(points: Points, graph: "nx.Graph[int]") -> Points:
+    """A short step towards the neighbours opens lanes between the groups."""
+    weights = nx.to_numpy_array(graph) + 0.05 * np.eye(len(graph))
+    pull = weights @ points / weights.sum(axis=1, keepdims=True) - points
+    gaps = np.linalg.norm(points[:, None] - points, axis=2) + np.diag([np.inf] * len(points))
+    longest = _HUDDLE * gaps.min(axis=1, keepdims=True)
+    distance = np.linalg.norm(pull, axis=1, keepdims=True)
+    return np.asarray(points + pull * longest / np.maximum(distance, longest))
 
 
 def _deal_out(points: Points, corner: Points, size: Points) -> Points:

@@ -22,25 +22,30 @@ def overview(data: GraphData, number: dict[str, int]) -> dict[str, Any]:
     if len(number) <= MOST_DRAWN_WHOLE:
         return {"placed": _placed(_linked(data, number)), "areas": []}
     topics = _topics(data, number)
-    areas, hubs = find_areas(topics)
-    if len(areas) < 2:
+    areas = find_areas(topics)
+    if not areas:
         uses = Counter(entity for used in topics.values() for entity in used)
         leading = [entity for entity, _ in uses.most_common(MOST_DRAWN_OF_AREA)]
         return {"placed": _placed(used_together(topics, leading)), "areas": []}
-    if hubs:
-        areas.insert(0, Area(hubs, [p for p, used in topics.items() if set(used) & set(hubs)]))
     centres = spread(_bordering(topics, areas))
+    named = {number[node.id] for node in data.nodes if node.properties.get("named")}
     described = [
         {
-            "shared": area.entities == hubs,
+            "shared": area.shared,
+            "leader": _namesake(area, named),
             "centre": centres[place],
             "papers": area.papers,
-            "entities": area.entities,
-            "placed": _placed(used_together(topics, area.entities[:MOST_DRAWN_OF_AREA])),
+            "entities": list(area.entities),
+            "placed": _placed(used_together(topics, list(area.entities)[:MOST_DRAWN_OF_AREA])),
         }
         for place, area in enumerate(areas)
     ]
     return {"placed": [], "areas": described}
+
+
+def _namesake(area: Area, named: set[int]) -> int:
+    """An area is better named after a general term than after one model or benchmark."""
+    return max(area.entities, key=lambda e: area.entities[e] / (3 if e in named else 1))
 
 
 def _placed(graph: "nx.Graph[int]") -> list[tuple[int, float, float]]:

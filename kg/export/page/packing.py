@@ -17,7 +17,7 @@ _PAPER_DETAILS = ("title", "abstract", "authors", "url", "doi", "arxiv", "decisi
 @dataclass(frozen=True)
 class Packed:
     graph: dict[str, Any]  # what the first screen needs
-    texts: list[dict[str, Any]]  # one for each paper; parsed only when one is read
+    texts: list[dict[str, Any]]  # one for each paper; most of the bytes, so they go compressed
     number: dict[str, int]
 
 

@@ -2,7 +2,7 @@
 import { total } from "./lists.js";
 
 const RELAXING_ROUNDS = 40;
-const CELL_ASPECT = 1.45; // cells hold lines of text, so they are made wider than high
+const CELL_ASPECT = 1.3; // cells hold lines of text, so they are made wider than high
 
 /** One convex polygon for each site (x and y from 0 to 1), in a box centred on the origin. */
 export function evenCells(sites, { width, height }) {

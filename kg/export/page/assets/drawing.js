@@ -32,7 +32,9 @@ export class Drawing {
   }
 
   show(scene, sieve) {
-    Object.assign(this, { scene, sieve, lit: null, colours: themeColours() });
+    // After an expansion the keyboard carries on from the same node.
+    const lit = scene.centre && scene.centre === this.scene.centre ? this.lit : null;
+    Object.assign(this, { scene, sieve, lit, colours: themeColours() });
     this.network.setSize(`${this.size.width}px`, `${this.size.height}px`);
     this.network.setData({
       nodes: scene.marks.map((mark) => visNode(mark, this.colours)),
@@ -112,7 +114,7 @@ export class Drawing {
     const ratio = this.canvas.width / this.canvas.clientWidth;
     context.save();
     context.setTransform(ratio, 0, 0, ratio, 0, 0);
-    const halo = scene.regions ? colours.land : colours.ground;
+    const halo = scene.regions ? null : colours.ground;
     for (const label of this.labels) {
       paintLabel(context, label, label.muted ? colours.muted : colours.ink, halo);
     }
@@ -154,9 +156,9 @@ function visEdge({ link, faint, thin }, colours) {
     id: link.key,
     from: link.source.number,
     to: link.target.number,
-    width: faint || thin ? 0.8 : Math.min(3, 1 + Math.log2(link.papers) / 2),
+    width: faint || thin ? 0.7 : Math.min(3, 1 + Math.log2(link.papers) / 2),
     color: { color, hover: colours.accent, highlight: colours.accent },
     arrows: { to: { enabled: true, scaleFactor: faint || thin ? 0.3 : 0.55 } },
-    smooth: faint || thin ? { type: "curvedCW", roundness: 0.12 } : false,
+    smooth: faint || thin ? { enabled: true, type: "curvedCW", roundness: 0.12 } : false,
   };
 }

@@ -41,7 +41,7 @@ const incomingHeading = (type) => SEEN_FROM_TARGET[type.name] ?? type.name;
 
 export function entityCard(entity, sieve) {
   const roles = sieve.rolesOf(entity);
-  const area = areas.find((one) => one.entities.includes(entity));
+  const area = areas.find((one) => !one.shared && one.entities.includes(entity));
   const kind = [
     [glyphOf(entity.type), entity.type],
     entity.named ? "named" : "general term",
@@ -60,14 +60,19 @@ export function entityCard(entity, sieve) {
   ];
 }
 
-function aliasesOf({ aliases, joined }) {
+function aliasesOf(entity) {
+  const { joined } = entity;
+  // Spellings that differ in more than case, hyphens or a plural come first.
+  const plain = (text) => text.toLowerCase().replace(/[-\s]|s$/g, "");
+  const alike = [...groupedBy([entity.name, ...entity.aliases], plain).values()];
+  const aliases = alike.slice(1, 7).map(([first]) => first);
+  const rest = entity.aliases.filter((alias) => !aliases.includes(alias));
   const reasons = el("ul", {}, joined.map((reason) => el("li", {}, reason)));
-  const rest = aliases.slice(6);
   return [
-    aliases.length > 0 && el("p.quiet", {}, `Also written ${aliases.slice(0, 6).join(" · ")}`),
+    aliases.length > 0 && el("p.quiet", {}, `Also written ${aliases.join(" · ")}`),
     rest.length > 0 &&
-      el("details", {}, el("summary", {}, counted(rest.length, "more spelling")), rest.join(" · ")),
-    joined.length > 0 && el("details", {}, el("summary", {}, "Why these are one"), reasons),
+      el("details", {}, el("summary", {}, counted(rest.length, "other spelling")), rest.join(" · ")),
+    joined.length > 0 && el("details", {}, el("summary", {}, "Why its spellings were joined"), reasons),
   ];
 }
 
@@ -90,9 +95,9 @@ function familyOf(entity) {
 
 function papersByYear(entity, roles) {
   const byYear = groupedBy(roles, (role) => role.paper.year);
-  if (roles.length < 5 || years.length < 2) return null;
+  if (roles.length < 5 || byYear.size < 2) return null;
   const count = (year) => byYear.get(year)?.length ?? 0;
-  const latest = years.slice(-8);
+  const latest = years.slice(years.findIndex(count)).slice(-8);
   const most = greatest(latest.map(count));
   return section("By year", latest.map((y) => barRow(String(y), count(y), most, entity.type)));
 }

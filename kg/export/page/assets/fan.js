@@ -19,7 +19,7 @@ export function layOutFan(root, size) {
   Object.assign(root, { x, y: 0, side: "below" });
   for (const [branches, direction] of [[right, 1], [left, -1]]) {
     const rows = total(branches.map(leavesOf));
-    const rowHeight = clamp((size.height - 40) / rows, 24, 120);
+    const rowHeight = clamp((size.height - 40) / rows, 24, 190);
     stackRows(branches, (-rows * rowHeight) / 2, rowHeight);
     reachOut(root, branches, direction * step);
   }
@@ -48,7 +48,7 @@ function stackRows(branches, top, rowHeight) {
 }
 
 function reachOut(parent, branches, step) {
-  const farthest = greatest(branches.map((branch) => Math.abs(branch.y - parent.y)), 260);
+  const farthest = greatest(branches.map((branch) => Math.abs(branch.y - parent.y)), 280);
   for (const branch of branches) {
     const isLeaf = !branch.children.length;
     const bend = isLeaf ? 0.7 * ((branch.y - parent.y) / farthest) ** 2 : 0;

@@ -25,7 +25,9 @@ export function setUpFilters() {
   );
 
   const menu = byId("filters");
-  document.addEventListener("pointerdown", (event) => (menu.open &&= menu.contains(event.target)));
+  for (const leaving of ["pointerdown", "focusin"]) {
+    document.addEventListener(leaving, (event) => (menu.open &&= menu.contains(event.target)));
+  }
   menu.addEventListener("keydown", (event) => {
     if (event.key !== "Escape") return;
     menu.open = false;

@@ -53,7 +53,8 @@ export const firstPlaces = unpackPlaces(packed.placed);
 
 export const areas = packed.areas.map((area, number) => {
   const members = area.entities.map((entity) => nodes[entity]);
-  const leader = members[0].name.replace(/^\p{Ll}(?=\P{Lu}*(\s|$))/u, (c) => c.toUpperCase());
+  const { name } = nodes[area.leader];
+  const leader = name.replace(/^\p{Ll}(?=\P{Lu}*(\s|$))/u, (first) => first.toUpperCase());
   return {
     ...area,
     number,
@@ -72,10 +73,15 @@ export function nodeWithId(id) {
 }
 
 let texts;
-/** A paper's abstract, links and spellings. They are most of the file, so they are parsed late. */
-export function textOf(paper) {
-  texts ??= JSON.parse(byId("text-data").textContent);
-  return texts[paper.number];
+/** A paper's abstract, links and spellings, once `unpackTexts` has finished. */
+export const textOf = (paper) => texts[paper.number];
+
+export async function unpackTexts() {
+  const binary = atob(byId("text-data").textContent);
+  const bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
+  const inflated = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
+  texts = await new Response(inflated).json();
 }
 
 /** The evidence of a fact or a result. Python counted the span in code points. */

@@ -1,11 +1,13 @@
 // Where labels go. As on a map they keep their size at any zoom, and one that has no free place
 // is left out until there is room. vis would scale them, and let them overlap.
 import { spanAt } from "./cells.js";
+import { isPaper } from "./graph.js";
 import { FONTS, shortened, textWidth, wrapped } from "./lettering.js";
-import { clamp, greatest } from "./lists.js";
+import { clamp, greatest, largestFirst, total } from "./lists.js";
 
 const LABEL_WIDTH = 180;
 const SIDES = { right: [1, 0], left: [-1, 0], below: [0, 1], above: [0, -1] };
+const CROWDED_LABEL_WIDTH = 104;
 const PLACES_ALONG_ARROW = [0.6, 0.5, 0.7, 0.4, 0.78, 0.3];
 
 const boxAt = (x, y, width, height) => ({ x, y, width, height });
@@ -23,14 +25,19 @@ export function placeLabels(scene, spots, toScreen, scale, size) {
   const isOnScreen = (box) =>
     Math.abs(box.x - size.width / 2) <= (size.width - box.width) / 2 &&
     Math.abs(box.y - size.height / 2) <= (size.height - box.height) / 2;
-  const breathing = scene.crowded ? 5 : 1;
-  const isFree = (box) =>
-    isOnScreen(box) && !taken.some((other) => touches(box, other, other.isText ? breathing : 0));
-  function placeOneOf(candidates) {
-    const label = candidates.find(({ boxes }) => boxes.every(isFree));
+  const breathing = scene.crowded ? 7 : 1;
+  const hitsText = (box) => taken.some((other) => other.isText && touches(box, other, breathing));
+  const nodesUnder = (box) => taken.filter((other) => !other.isText && touches(box, other)).length;
+  function placeOneOf(candidates, mayCoverNodes = false) {
+    const isLegible = ({ boxes }) => boxes.every((box) => isOnScreen(box) && !hitsText(box));
+    const covered = ({ boxes }) => total(boxes.map(nodesUnder));
+    let label = candidates.find((one) => isLegible(one) && !covered(one));
+    if (mayCoverNodes) label ??= largestFirst(candidates.filter(isLegible), (one) => -covered(one))[0];
     if (!label) return;
     labels.push(label);
-    taken.push(...label.boxes.map((box) => ({ ...box, isText: true })));
+    // Two names side by side must not read as one.
+    const margin = label.link ? 0 : 16;
+    taken.push(...label.boxes.map((box) => ({ ...box, width: box.width + margin, isText: true })));
   }
 
   for (const region of scene.regions ?? []) {
@@ -39,8 +46,9 @@ export function placeLabels(scene, spots, toScreen, scale, size) {
   for (const mark of scene.marks) {
     const spot = spots.get(mark.node);
     // Papers' titles are long, and in a crowd they would push the entities' names out.
-    const isMuted = mark.weight === "aside" && scene.crowded && scale < 1.8;
-    if (!isMuted) placeOneOf(besideMark(mark, spot, scene, scale, size));
+    const isMuted = isPaper(mark.node) && scene.crowded && scale < 1.8;
+    const isLeading = mark.weight === "centre" || mark.weight === "strong";
+    if (!isMuted) placeOneOf(besideMark(mark, spot, scene, scale, size), isLeading);
   }
   for (const { link } of scene.arrows.filter((arrow) => arrow.labelled)) {
     placeOneOf(alongArrow(link, spots.get(link.source), spots.get(link.target), scene, spots));
@@ -70,16 +78,18 @@ function besideMark(mark, spot, scene, scale, size) {
   return sides.flatMap((side) => {
     const [across, down] = SIDES[side];
     const toEdge = across > 0 ? size.width - spot.x - gap - 6 : spot.x - gap - 6;
-    const usual = scene.crowded ? 100 : across ? LABEL_WIDTH + 40 : LABEL_WIDTH;
+    const usual = scene.crowded ? CROWDED_LABEL_WIDTH : LABEL_WIDTH + (across ? 40 : 0);
     const room = mark.labelRoom ? mark.labelRoom * scale : usual;
-    const fitted = across ? clamp(toEdge, 80, room) : room;
-    return (mark.labelRoom ? [1] : scene.crowded ? [2] : [2, 1]).map((mostLines) => {
-      const lines = wrapped(mark.node.name, font, fitted, mostLines);
+    const fitted = across ? clamp(toEdge, 80, room) : clamp(2 * spot.x - 8, CROWDED_LABEL_WIDTH, room);
+    const shapes = [[fitted, 2], [Math.min(fitted, CROWDED_LABEL_WIDTH), 2], [fitted, 1]];
+    return shapes.slice(mark.labelRoom ? 2 : 0, scene.crowded ? 1 : 3).map((shape) => {
+      const lines = wrapped(mark.node.name, font, ...shape);
       const { width, height } = block(lines, font, 0, 0).boxes[0];
       const beside = spot.x + across * (gap + 2 + width / 2);
       const slid = clamp(spot.x, width / 2 + 2, size.width - width / 2 - 2);
       const x = across || Math.abs(slid - spot.x) > width / 2 ? beside : slid;
       const more = { node: mark.node, align: across, muted: mark.weight === "aside" };
+      if (scene.centre && !across) more.backed = true; // spokes run under it
       return block(lines, font, x, spot.y + down * (gap + height / 2), more);
     });
   });
@@ -103,6 +113,6 @@ function alongArrow(link, from, to, scene, spots) {
       const along = (place / count - 0.5) * width;
       return boxAt(x + along * Math.cos(angle), y + along * Math.sin(angle), 10, 10);
     });
-    return { lines: [text], font: FONTS.small, x, y, angle, boxes, link, muted: true };
+    return { lines: [text], font: FONTS.small, x, y, angle, boxes, link, muted: true, backed: true };
   });
 }

@@ -4,7 +4,7 @@ import { Drawing } from "./drawing.js";
 import { entityCard } from "./entity-card.js";
 import { setUpFilters, showFilters } from "./filters.js";
 import { listenToGestures } from "./gestures.js";
-import { areas, isPaper, nodeWithId, packed } from "./graph.js";
+import { areas, isPaper, nodeWithId, packed, unpackTexts } from "./graph.js";
 import { areaScene, overviewScene } from "./maps.js";
 import { neighbourhoodScene } from "./neighbourhood.js";
 import { areaCard, overviewCard } from "./overview-card.js";
@@ -133,6 +133,9 @@ setUpFilters();
 listenToGestures(drawing);
 followLinksInPlace();
 if (packed.focus !== null && !location.hash) go({ node: packed.focus }, { replace: true });
+if (!location.hash) showView(); // the first screen quotes no paper, so it need not wait
+await unpackTexts();
 showView();
 addEventListener("hashchange", showView);
+document.querySelector("main").removeAttribute("aria-busy");
 new ResizeObserver(showView).observe(byId("drawing"));

@@ -5,9 +5,12 @@ import { areas, firstPlaces, isPaper, isRole, nodes, packed } from "./graph.js";
 import { clamp, greatest, largestFirst } from "./lists.js";
 import { FONTS, textWidth } from "./lettering.js";
 
-const AREA_PIXELS = 46_000;
-const MEMBER_ROW = 21;
-const HEADING_HEIGHT = 44;
+const AREA_PIXELS = 52_000;
+const MEMBER_PIXELS = 9000;
+const MOST_IN_BOLD = 8;
+const MOST_MEMBERS = 8;
+const MEMBER_ROW = 20;
+const HEADING_HEIGHT = 40;
 
 export function overviewScene(sieve, size) {
   if (areas.length) return areasScene(sieve, size);
@@ -19,16 +22,25 @@ export function overviewScene(sieve, size) {
 }
 
 export function areaScene(area, sieve, size) {
-  const room = Math.floor((size.width * size.height) / 7000);
-  const scene = scatteredScene(area.placed.slice(0, room), sieve, size, 1.5);
+  const room = Math.floor((size.width * size.height) / MEMBER_PIXELS);
+  const places = room < area.placed.length ? respaced(area.placed.slice(0, room)) : area.placed;
+  const scene = scatteredScene(places, sieve, size, 1.2);
   const all = counted(area.entities.filter(sieve.keepsNode).length, "entity", "entities");
   return { ...scene, name: area.name, caption: `${scene.marks.length} of the area's ${all}.` };
 }
 
+/** The leading entities huddle in the middle; alone, they spread out but keep their order. */
+function respaced(places) {
+  const [across, down] = ["x", "y"].map((axis) => largestFirst(places, (place) => -place[axis]));
+  const share = (order, place) => (order.indexOf(place) + 0.5) / places.length;
+  return places.map((place) => ({ ...place, x: share(across, place), y: share(down, place) }));
+}
+
 function scatteredScene(places, sieve, size, linksEach) {
   const kept = places.filter(({ node }) => sieve.keepsNode(node));
+  const isRoomy = places.length <= 20;
   const pixelsEach = (size.width * size.height) / places.length;
-  const unit = clamp(Math.sqrt(pixelsEach) / 14, 2.5, 6);
+  const unit = clamp(Math.sqrt(pixelsEach) / 14, 2.5, isRoomy ? 7 : 4.5);
   const largest = greatest(kept.map(({ node }) => sieve.papersOf(node)), 8);
   const isProposed = (node) => node.facts.some((fact) => fact.type.name === "PROPOSES");
   const marks = largestFirst(
@@ -36,19 +48,19 @@ function scatteredScene(places, sieve, size, linksEach) {
     ({ node }) => sieve.papersOf(node),
     ({ node }) => isProposed(node),
     ({ node }) => node.named ?? 0,
-  ).map(({ node, x, y }) => {
+  ).map(({ node, x, y }, rank) => {
     const share = Math.max(0, sieve.papersOf(node) - 1) / largest;
+    const isNotable = share > 0 || isRoomy || isProposed(node);
     return {
       node,
       x: (x - 0.5) * (size.width - Math.min(size.width * 0.08, pixelsEach / 120)),
       y: (y - 0.5) * (size.height - 16),
       radius: unit * (1 + 2.6 * Math.sqrt(share)),
-      weight: share > 0.15 ? "strong" : isPaper(node) ? "aside" : "plain",
+      weight: share > 0.1 && rank < MOST_IN_BOLD ? "strong" : isNotable && !isPaper(node) ? "plain" : "aside",
       side: "below",
     };
   });
   const links = largestFirst(sieve.linksAmong(marks.map((m) => m.node)), (link) => link.papers);
-  const isRoomy = marks.length <= 20;
   const arrows = links
     .slice(0, marks.length * linksEach || 0)
     .map((link) => ({ link, labelled: isRoomy, faint: !isRoomy && isRole(link), thin: !isRoomy }));
@@ -62,13 +74,17 @@ function areasScene(sieve, size) {
   const cells = evenCells(shown.map((area) => area.centre), box);
   const largest = greatest(shown.flatMap((area) => area.entities.map(sieve.papersOf)), 8);
   const radius = (node) => 3.5 + 6.5 * (sieve.papersOf(node) / largest) ** 0.45;
+  const mostPapers = areas.find((area) => !area.shared).papers.length;
   const regions = shown.map((area, place) => {
     const [x, y] = centroid(cells[place]);
-    const note = counted(area.papers.filter(sieve.inYears).length, "paper");
-    return { area, outline: cells[place], x, y, note };
+    const papers = area.papers.filter(sieve.inYears).length;
+    const depth = area.shared ? 0 : papers / mostPapers;
+    return { area, outline: cells[place], x, y, depth, note: counted(papers, "paper") };
   });
   const marks = regions.flatMap((region) => fillRegion(region, sieve, radius));
-  const links = largestFirst(sieve.linksAmong(marks.map((m) => m.node)), (link) => link.papers);
+  // The hubs' links would run to every area.
+  const local = marks.filter(({ area }) => !area.shared).map(({ node }) => node);
+  const links = largestFirst(sieve.linksAmong(local), (link) => link.papers);
   const all = counted(areas.filter((area) => !area.shared).length, "research area");
   const count = shown.filter((area) => !area.shared).length;
   return {
@@ -80,21 +96,21 @@ function areasScene(sieve, size) {
   };
 }
 
-/** One entity a row, above and below the heading by turns, so the most named stand nearest. */
+/** One entity a row, above and below the heading by turns, so the leading ones stand nearest. */
 function fillRegion({ area, outline, y: middle }, sieve, radius) {
-  const waiting = sieve.mostNamed(area.placed.map(({ node }) => node));
+  const waiting = area.placed.map(({ node }) => node).filter(sieve.keepsNode).slice(0, MOST_MEMBERS);
   const marks = [];
   for (let row = 0; row < 12 && waiting.length; row++) {
     const offset = HEADING_HEIGHT / 2 + MEMBER_ROW * (0.5 + Math.floor(row / 2));
     const y = middle + (row % 2 ? offset : -offset);
-    const [above, below] = [spanAt(outline, y - 15), spanAt(outline, y + 15)];
+    const [above, below] = [spanAt(outline, y - 13), spanAt(outline, y + 13)];
     const left = Math.max(above[0], below[0]) + 14;
     const width = Math.min(above[1], below[1]) - 14 - left;
     const node = waiting[0];
     const needed = 2 * radius(node) + 8 + textWidth(node.name, FONTS.plain);
-    if (width < Math.min(needed, row < 2 ? 90 : 190)) continue;
+    if (width < Math.min(needed, row < 4 ? 100 : 170)) continue;
     waiting.shift();
-    const leaning = 0.2 + 0.6 * area.placed.find((place) => place.node === node).x;
+    const leaning = 0.1 + 0.8 * area.placed.find((place) => place.node === node).x;
     const x = left + radius(node) + leaning * Math.max(0, width - needed);
     const labelRoom = width - 2 * radius(node) - 4;
     marks.push({ node, area, x, y, radius: radius(node), side: "right", weight: "plain", labelRoom });

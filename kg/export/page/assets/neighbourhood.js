@@ -1,5 +1,5 @@
 // The scene around one entity or paper: which neighbours are drawn, and how many are not.
-import { counted, figure } from "./dom.js";
+import { counted } from "./dom.js";
 import { fanSides, layOutFan } from "./fan.js";
 import { facts, isPaper, isRole, nodeTypes, otherEnd } from "./graph.js";
 import { clamp, greatest, groupedBy, largestFirst } from "./lists.js";
@@ -8,7 +8,7 @@ import { statementsOf } from "./sieve.js";
 const ROW_HEIGHT = 50;
 const NARROW_ROW_HEIGHT = 38;
 const MOST_ON_EXPANDING = 8;
-const MOST_CROSS_LINKS = 10;
+const MOST_CROSS_LINKS = 6;
 const MOST_OF_A_PAPER = 60;
 
 export function neighbourhoodScene(centre, opened, sieve, size) {
@@ -39,16 +39,22 @@ export function neighbourhoodScene(centre, opened, sieve, size) {
 
   const arrows = [...branches.values()].slice(1).map(({ link }) => ({ link, labelled: true }));
   const crossing = stated
-    ? [...around, ...[...branches.keys()].flatMap((n) => sieve.linksOf(n, stated.get(n) ?? []))]
-    : largestFirst(sieve.linksAmong([...branches.keys()]), (link) => link.papers);
+    ? [...stated].flatMap(([entity, relations]) => sieve.linksOf(entity, relations))
+    : sieve.linksAmong([...branches.keys()]);
+  // That yet another neighbour is linked to "large language model" is no news.
+  const news = ({ source, target, papers }) =>
+    papers / Math.max(1, sieve.papersOf(source), sieve.papersOf(target));
   const drawn = new Set(arrows.map(({ link }) => link.key));
   const most = stated ? Infinity : arrows.length + MOST_CROSS_LINKS;
-  for (const link of crossing) {
+  for (const link of largestFirst(crossing, news)) {
     const isInside = branches.has(link.source) && branches.has(link.target);
     if (!isInside || drawn.has(link.key) || arrows.length >= most) continue;
+    // An arrow along the rim would run through the nodes between its ends.
+    const [from, to] = [branches.get(link.source), branches.get(link.target)];
+    const isOnRim = Math.abs(from.x - to.x) < Math.abs(from.y - to.y);
+    if (fanSides(size) === 1 || (isOnRim && !stated)) continue;
     drawn.add(link.key);
-    const isStated = stated && !isRole(link);
-    arrows.push({ link, labelled: isStated, faint: !isStated });
+    arrows.push({ link, labelled: Boolean(stated), faint: !stated });
   }
 
   const undrawn = offered.filter((link) => !drawn.has(link.key));
@@ -72,8 +78,9 @@ export function neighbourhoodScene(centre, opened, sieve, size) {
 function neighbourhoodCaption(drawn, all, undrawn) {
   if (!all) return "Nothing around it passes the filters.";
   const neighbours = counted(all, "neighbour");
+  if (drawn === all && !undrawn) return `${neighbours}.`;
   const shown = drawn < all ? `The strongest ${drawn} of ${neighbours}` : neighbours;
-  return undrawn ? `${shown}; ${figure(undrawn)} more not drawn.` : `${shown}.`;
+  return `${shown}; ${counted(undrawn, "more link")} not drawn.`;
 }
 
 /**

@@ -6,12 +6,12 @@ import { clamp, greatest } from "./lists.js";
 
 export function themeColours() {
   const style = getComputedStyle(document.documentElement);
-  const names = ["ground", "land", "ink", "muted", "accent", "arrow", "faint-arrow"];
+  const names = ["ground", "ink", "muted", "accent", "arrow", "faint-arrow"];
   return Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]));
 }
 
 export function paintRegions(context, regions, colours) {
-  for (const { outline } of regions) {
+  for (const { outline, depth } of regions) {
     context.beginPath();
     const corners = sidesOf(sidesOf(outline));
     for (const [[before, corner], [, after]] of corners) {
@@ -23,8 +23,10 @@ export function paintRegions(context, regions, colours) {
       context.quadraticCurveTo(...corner, ...toward(after));
     }
     context.closePath();
-    Object.assign(context, { fillStyle: colours.land, strokeStyle: colours.ground, lineWidth: 7 });
+    // The more papers, the deeper the tint.
+    Object.assign(context, { fillStyle: colours.accent, globalAlpha: 0.04 + 0.13 * depth });
     context.fill();
+    Object.assign(context, { strokeStyle: colours.ground, lineWidth: 7, globalAlpha: 1 });
     context.stroke();
   }
 }
@@ -40,8 +42,8 @@ export function paintLabel(context, label, ink, halo) {
     const width = textWidth(line, font);
     const left = -width / 2 - (align * (boxes[0].width - width)) / 2;
     const middle = (place - (lines.length - 1) / 2) * font.line;
-    if (label.link) paintBox(context, [left - 3, middle - 4, width + 6, 8], halo);
-    context.strokeText(line, left, middle);
+    if (label.backed) paintBox(context, [left - 4, middle - font.line / 2, width + 8, font.line], halo);
+    if (halo) context.strokeText(line, left, middle);
     context.fillText(line, left, middle);
   });
   context.restore();

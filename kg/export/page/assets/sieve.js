@@ -8,7 +8,7 @@ export class Sieve {
     this.from = Number(view.from) || -Infinity;
     this.to = Number(view.to) || Infinity;
     this.confidence = Number(view.confidence) || 0;
-    this.named = { named: 1, general: 0 }[view.names];
+    this.named = new Map([["named", 1], ["general", 0]]).get(view.names);
     this.paperCounts = new Uint32Array(nodes.length);
     for (const fact of facts) {
       if (isRole(fact) && this.keepsFact(fact)) this.paperCounts[fact.target.number]++;
@@ -48,8 +48,6 @@ export class Sieve {
         (result.paper === node || Object.values(result.slots).includes(node)) &&
         this.believes(result),
     );
-
-  mostNamed = (entities) => largestFirst(entities.filter(this.keepsNode), this.papersOf);
 
   /** One link for each neighbour, the strongest first. */
   linksOf(node, among = this.factsOf(node)) {

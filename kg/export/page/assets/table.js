@@ -56,7 +56,7 @@ export class Table {
 
   show() {
     const columns = this.columns.filter((column) => !column.onlySaved);
-    const classOf = (column) => (column.numeric ? "numeric" : column.name.toLowerCase());
+    const classOf = (column) => `${column.name.toLowerCase()} ${column.numeric ? "numeric" : ""}`;
     const cell = (row, column) =>
       el("td", { class: classOf(column) }, (column.cell ?? column.value)(row));
     const body = el("tbody");
