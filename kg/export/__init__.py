@@ -6,7 +6,8 @@ from kg.errors import UsageError
 from kg.files import replacing
 from kg.records import GraphData
 
-ENDINGS = (".html", ".json", ".graphml", ".ttl", ".nt", ".jsonld", ".rdf")
+_RDF_ENDINGS = (".ttl", ".nt", ".jsonld", ".rdf")
+ENDINGS = (".html", ".json", ".graphml", *_RDF_ENDINGS)
 
 
 def check_ending(path: Path) -> str:
@@ -21,8 +22,19 @@ def check_ending(path: Path) -> str:
 
 def write_file(data: GraphData, path: Path, *, base_iri: str | None = None) -> None:
     """Write any format but the page. The same graph always gives the same bytes."""
-    check_ending(path)
-    from kg.export.nodelink import write_json
-
+    ending = check_ending(path)
+    if base_iri is not None and ending not in _RDF_ENDINGS:
+        raise UsageError(f"{path}: a base IRI goes only with RDF: {', '.join(_RDF_ENDINGS)}.")
     with replacing(path) as scratch, scratch.open("wb") as file:
-        write_json(data, file)
+        if ending == ".json":
+            from kg.export.nodelink import write_json
+
+            write_json(data, file)
+        elif ending == ".graphml":
+            from kg.export.graphml import write_graphml
+
+            write_graphml(data, file)
+        else:
+            from kg.export.rdf import write_rdf
+
+            write_rdf(data, file, ending, base_iri)

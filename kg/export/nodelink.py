@@ -1,11 +1,10 @@
 """The graph as networkx has it: its node-link JSON, and a MultiDiGraph."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-import msgspec
-
+from kg.export.jsonlist import write_list
 from kg.records import GraphData
 
 if TYPE_CHECKING:
@@ -13,11 +12,10 @@ if TYPE_CHECKING:
 
 
 def write_json(data: GraphData, file: BinaryIO) -> None:
-    """One node or edge a line, so that `diff` and `grep` work on the file."""
     file.write(b'{"directed": true, "multigraph": true, "graph": {},\n"nodes": ')
-    _write_list(_nodes(data), file)
+    write_list(_nodes(data), file)
     file.write(b',\n"edges": ')
-    _write_list(_edges(data), file)
+    write_list(_edges(data), file)
     file.write(b"}\n")
 
 
@@ -50,10 +48,3 @@ def _own_lists(item: dict[str, Any]) -> dict[str, Any]:
         name: list(value) if isinstance(value, list | tuple) else value
         for name, value in item.items()
     }
-
-
-def _write_list(items: Iterable[dict[str, Any]], file: BinaryIO) -> None:
-    file.write(b"[")
-    for place, item in enumerate(items):
-        file.write((b",\n" if place else b"\n") + msgspec.json.encode(item))
-    file.write(b"\n]")
