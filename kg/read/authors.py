@@ -37,7 +37,7 @@ def _split(text: str) -> list[str]:
     if text.startswith(("['", '["')):  # a list that pandas wrote into a cell
         return [single or double for single, double in _QUOTED.findall(text)]
     text = plain_text(text)  # first, since an entity ends in a semicolon
-    for separator in ";|":
+    for separator in ";|·":
         if separator in text:
             return text.split(separator)
     return [name for part in _AND.split(text) for name in _split_at_commas(part)]
@@ -45,7 +45,8 @@ def _split(text: str) -> list[str]:
 
 def _split_at_commas(text: str) -> list[str]:
     parts = [part.strip() for part in text.split(",") if part.strip()]
-    if len(parts) == 2 and not all(" " in part for part in parts):
+    named = [part for part in parts if not _SUFFIX.fullmatch(part)]
+    if len(named) == 2 and not all(" " in part for part in named):
         return [text]  # "Lovelace, Ada"
     names: list[str] = []
     for part in parts:

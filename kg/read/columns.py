@@ -52,6 +52,11 @@ class Columns:
         """For each field, those of `names` that may hold it, best first."""
         return self._cached_match(tuple(names))
 
+    def lacking(self, names: Iterable[str]) -> list[str]:
+        """The user's choices that are not among `names`."""
+        present = set(map(_folded, names))
+        return [name for name in self.chosen.values() if _folded(name) not in present]
+
     def is_sure(self, name: str) -> bool:
         """Whether a key of this name marks an object as a paper, whatever else it holds."""
         return "abstract" in self.chosen or _folded(name) not in _DOUBTFUL

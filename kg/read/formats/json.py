@@ -16,6 +16,7 @@ from kg.records import Paper, Skipped
 
 _DECODER = json.JSONDecoder(strict=False)  # people paste line breaks into strings
 _SPACE = re.compile(r"\s*")
+_NO_ABSTRACT_IN = re.compile("title|note|publisher|license|keywords|bibtex", re.IGNORECASE)
 _TOO_DEEP = f"nested deeper than the limit of {limits.NESTING} levels"
 _LINES_TO_TELL_BY = 20
 _WORDS_OF_A_SENTENCE = 5
@@ -106,7 +107,7 @@ def _hint(record: Record, columns: Columns) -> str:
     spaces = {
         key: value.count(" ")
         for key, value in record.items()
-        if isinstance(value, str) and key not in known and key != "note"
+        if isinstance(value, str) and key not in known and not _NO_ABSTRACT_IN.search(key)
     }
     wordiest = max(spaces, key=spaces.__getitem__, default="")
     if spaces.get(wordiest, 0) < _WORDS_OF_A_SENTENCE:

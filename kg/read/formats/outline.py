@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from statistics import median_high
 
-from kg.read.identifiers import known_venue, venue_and_year
+from kg.read.formats import prose
 
-HEADING, RULE, PROSE = "heading", "rule", "prose"
+HEADING, RULE, PROSE, ASIDE = "heading", "rule", "prose", "aside"
 _LABELS = {
     "title": "title|paper title|标题|题目",
     "abstract": "abstract|摘要",
@@ -18,30 +19,22 @@ _LABELS = {
     "doi": "doi",
     "arxiv": "arxiv",
     "id": "id",
-    "aside": "keywords?|index terms|tl;?dr|tags|subjects|categories|comments|notes?|关键词",
+    ASIDE: "keywords?|index terms|tl;?dr|tags|subjects|categories|comments|关键词",
 }
 _LABEL = re.compile(
     r"(?:[-*+] |#{1,6} |\d{1,5}[.)] )?[*_]{0,2}(?:"
     + "|".join(f"(?P<{field}>{names})" for field, names in _LABELS.items())
-    + r")(?: \d{1,5})?(?:[*_]{0,2} ?[:：—](?:\*\*|__)?|\.?[*_]{0,2}$|\.\*\*)",
+    + r")(?: \d{1,5})?(?:[*_]{0,2} ?[:：—](?:\*\*|__)?|[*_]{0,2}$|\.\*\*)",
     re.IGNORECASE,
 )
 _MARKDOWN_HEADING = re.compile(r"(#{1,6}) (.*)")
-_RULE = re.compile(r"(?:[-=*_~—] ?){3,}")
+_RULE = re.compile(r"(?:[-=*_~—] ?){3,}|[#*=\- ]{0,9}(?i:paper|论文) ?#?\d{1,5}[:.*=\- ]{0,9}")
 _FURNITURE = re.compile(
     r"</?(?:details|div|p|br|hr)\b[^<>]*>|<summary>[^<>]*</summary>|```\w*|<!--[^<>]*-->"
 )
-_NUMBERING = re.compile(r"(?:\d{1,5}[.)]|\[\d{1,5}\]|[-*+•]) ")
-_SENTENCE_END = re.compile(r"[.!?。][\"'”’)\]}*_$]{0,3}$")
-_SECOND_SENTENCE = re.compile(r"[a-z)]{2}[.!?] [A-Z][a-z]* [a-z]")
-_FIRST_PERSON = re.compile(r"\b(?:[Ww]e (?:propose|present|introduce|show|study)|[Tt]his paper)\b")
-_LIST_WORDS = re.compile(
-    r"\b(?:papers|abstracts|reading|list|accepted|bibliography|proceedings|collection)\b|论文|論文",
-    re.IGNORECASE,
-)
-_WORD = re.compile(r"[A-Za-z]{3,}")
-_LONGEST_TITLE = 250
 _WIDEST_WRAP = 200
+_MOST_TITLE_LINES = 3
+_WHOLE_ABSTRACT = 600
 
 
 @dataclass(slots=True)
@@ -52,164 +45,152 @@ class Piece:
     text: str
     line: int
     level: int = 0  # of a Markdown heading
+    indented: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class _Layout:
+    width: int  # at which the file's paragraphs are wrapped; 0 if they are not
+    parted: bool  # whether blank lines part the papers, so that a line break does not
+
+    def has_room(self, line: Piece, following: Piece) -> bool:
+        """Whether `line` ends by choice: a wrapped one ends only if the next word does not fit."""
+        needed = len(line.text) + 1 + len(following.text.partition(" ")[0])
+        return not self.width or needed < self.width * 0.8 or len(line.text) > self.width + 2
 
 
 def outline(text: str) -> list[Piece]:
-    lines = [_classify(line, number) for number, line in enumerate(text.split("\n"), 1)]
-    blocks = [
-        [line for line in block if line]
-        for filled, block in groupby(lines, lambda line: line is not None)
-        if filled
-    ]
-    # Where blank lines part the papers, a line break is only a line break.
-    parted = sum(any(_is_prose(line) for line in block) for block in blocks) > 1
-    return [piece for block in blocks for piece in _pieces(block, parted)]
+    blocks = list(_blocks(text))
+    wraps = [width for block in blocks if (width := _wrap_width(block))]
+    with_prose = sum(any(map(_is_prose, block)) for block in blocks)
+    layout = _Layout(median_high(wraps) if len(wraps) * 2 >= with_prose > 0 else 0, with_prose > 1)
+    return [piece for block in blocks for piece in _pieces(block, layout)]
 
 
-def names_a_list(text: str) -> bool:
-    """Whether a line is plainly a heading such as "ICLR 2025 Papers", and so no paper's title."""
-    if len(text) > _LONGEST_TITLE:
-        return False
-    venue, year = venue_and_year(text)
-    other_words = len(_WORD.findall(_LIST_WORDS.sub("", text))) - bool(venue)
-    if venue and year:
-        return other_words <= (3 if known_venue(text) or _LIST_WORDS.search(text) else 0)
-    return bool(venue or year or _LIST_WORDS.search(text)) and other_words <= 1
+def _blocks(text: str) -> Iterator[list[Piece]]:
+    """The runs of lines between blank ones."""
+    block: list[Piece] = []
+    for number, line in enumerate([*text.split("\n"), ""], 1):
+        previous = block[-1] if block else None
+        piece = _classify(line, number, previous)
+        if piece and previous and len(block) == 1 and _underlines(piece, previous):
+            previous.kind, previous.level = HEADING, 1 + piece.text.startswith("-")
+        elif piece:
+            block.append(piece)
+        elif block:
+            yield block
+            block = []
 
 
-def _classify(line: str, number: int) -> Piece | None:
-    text = line.strip()
-    if text.startswith(("> ", ">\t")) or text == ">":
-        text = text.lstrip("> \t")
+def _classify(line: str, number: int, previous: Piece | None) -> Piece | None:
+    text = " ".join(line.split())
+    if text.startswith("> ") or text == ">":
+        text = text.lstrip("> ")
     if not text or _FURNITURE.fullmatch(text):
         return None
     if _RULE.fullmatch(text):
         return Piece(RULE, text, number)
     label = _LABEL.match(text)
-    # Without a colon, a lone "title" or "date" is the last word of a wrapped paragraph.
-    if label and label.lastgroup and (not text[0].islower() or label[0][-1] in ":："):
+    # "link: ..." or a lone "title" may be just the next line of a wrapped sentence.
+    in_sentence = previous and previous.kind == PROSE and not prose.ends_sentence(previous.text)
+    if label and previous and text[0].islower() and (in_sentence or label[0][-1] not in ":："):
+        label = None
+    if label and label.lastgroup:
         return Piece(label.lastgroup, text[label.end() :].strip(), number)
     if heading := _MARKDOWN_HEADING.match(text):
-        return Piece(HEADING, unnumbered(heading[2].rstrip("# ")), number, len(heading[1]))
-    return Piece(PROSE, text, number)
+        return Piece(HEADING, prose.unnumbered(heading[2].rstrip("# ")), number, len(heading[1]))
+    return Piece(PROSE, text, number, indented=line[0].isspace())
 
 
-def unnumbered(text: str) -> str:
-    number = _NUMBERING.match(text)
-    return text[number.end() :] if number else text
+def _underlines(rule: Piece, line: Piece) -> bool:
+    is_underline = rule.kind == RULE and not rule.text.strip("=-")
+    return is_underline and line.kind == PROSE and prose.could_be_title(line.text)
 
 
 def _is_prose(line: Piece) -> bool:
-    return line.kind == "abstract" or (line.kind == PROSE and not _could_be_title(line.text))
+    return line.kind == "abstract" or (line.kind == PROSE and not prose.could_be_title(line.text))
 
 
-def _could_be_title(text: str) -> bool:
-    if len(text) > _LONGEST_TITLE or _SECOND_SENTENCE.search(text) or _FIRST_PERSON.search(text):
-        return False
-    if text.rstrip("\"'”’)*_").endswith((".", "。")):
-        return _is_title_case(text)
-    return "://" not in text or text.startswith("[")
+def _wrap_width(block: list[Piece]) -> int:
+    """The longest line, if a sentence runs on from one line to the next."""
+    width = max(len(line.text) for line in block)
+    runs_on = any(
+        following.kind == PROSE
+        and following.text[0].islower()
+        and not prose.ends_sentence(line.text)
+        for line, following in pairwise(block)
+    )
+    return width if runs_on and width <= _WIDEST_WRAP else 0
 
 
-def _is_title_case(text: str) -> bool:
-    words = [word for word in text.split() if len(word) > 3]
-    return len(words) > 2 and sum(word[0].islower() for word in words) * 5 <= len(words)
-
-
-def _pieces(block: list[Piece], parted: bool) -> Iterator[Piece]:
-    """The pieces in a run of lines that has no blank line."""
+def _pieces(block: list[Piece], layout: _Layout) -> Iterator[Piece]:
     runs = [list(run) for _, run in groupby(block, lambda line: line.kind == PROSE)]
-    opened: Piece | None = None  # a label, whose text may go on in the next lines
-    for run, following in zip(runs, [*runs[1:], None], strict=True):
-        if run[0].kind != PROSE:
+    label: Piece | None = None
+    for run in runs:
+        if run[0].kind == PROSE:
+            rest = _continue_field(label, run, before_label=run is not runs[-1]) if label else run
+            yield from _paragraphs(rest, layout)
+        else:
             yield from run
-            opened = run[-1] if run[-1].kind in _LABELS else None
-            continue
-        if opened:
-            run = _continue_field(opened, run, before_label=bool(following))
-        if following and following[0].kind == RULE and _is_underlined(run, following[0]):
-            following[0].kind, following[0].text = "aside", ""
-        yield from _paragraphs(run, parted)
+            label = run[-1] if run[-1].kind in _LABELS else None
 
 
-def _is_underlined(lines: list[Piece], rule: Piece) -> bool:
-    return len(lines) == 1 and rule.text[0] in "=-" and _could_be_title(lines[0].text)
-
-
-def _continue_field(field: Piece, lines: list[Piece], *, before_label: bool) -> list[Piece]:
-    """Move into `field` the lines that continue it, and return the others."""
-    if field.kind == "abstract":
-        ends_in_title = before_label and len(lines) > 1 and _starts_anew(lines[-2], lines[-1])
-        taken = len(lines) - ends_in_title
-    elif before_label and not any(_SECOND_SENTENCE.search(line.text) for line in lines):
+def _continue_field(label: Piece, lines: list[Piece], *, before_label: bool) -> list[Piece]:
+    """Move into `label` the lines that continue its text, and return the others."""
+    if label.kind == "abstract":
+        previous, last = [label, *lines][-2:]
+        is_next_title = prose.ends_sentence(previous.text) and prose.could_be_title(last.text)
+        taken = len(lines) - (before_label and is_next_title)
+    elif before_label and not any(map(_is_prose, lines)):
         taken = len(lines)
     else:
-        taken = 0 if field.text else 1
-    field.text = unwrapped([field.text, *(line.text for line in lines[:taken])])
+        taken = 0 if label.text else 1
+        while taken < len(lines) and lines[taken].text[0].islower():
+            taken += 1
+    label.text = prose.unwrapped([label.text, *(line.text for line in lines[:taken])])
     return lines[taken:]
 
 
-def _starts_anew(previous: Piece, line: Piece) -> bool:
-    return bool(_SENTENCE_END.search(previous.text)) and _could_be_title(line.text)
+def _paragraphs(lines: list[Piece], layout: _Layout) -> Iterator[Piece]:
+    at = 0
+    while at < len(lines):
+        title_lines = _title_lines(lines[at : at + _MOST_TITLE_LINES + 1], layout)
+        end = at + (title_lines or 1)
+        while not title_lines and end < len(lines) and not _breaks(lines, at, end, layout):
+            end += 1
+        text = prose.unnumbered(prose.unwrapped([line.text for line in lines[at:end]]))
+        yield Piece(HEADING if title_lines else PROSE, text, lines[at].line)
+        at = end
 
 
-def _paragraphs(lines: list[Piece], parted: bool) -> Iterator[Piece]:
-    if not lines:
-        return
-    width = max(len(line.text) for line in lines)
-    finished = [bool(_SENTENCE_END.search(line.text)) for line in lines if _is_prose(line)]
-    wrapped = width <= _WIDEST_WRAP and any(line.text[0].islower() for line in lines[1:])
-    wrapped = wrapped and not (len(finished) == len(lines) and all(finished))
-    held: list[Piece] = []
-    for line, following in zip(lines, [*lines[1:], None], strict=True):
-        may_start = not held or (not wrapped and _starts_anew(held[-1], line))
-        if held and not may_start and names_a_list(line.text) and _starts_anew(held[-1], line):
-            may_start = True
-        if may_start and _is_title(line, following, width, wrapped, after_prose=bool(held)):
-            yield from _joined(held)
-            held = []
-            yield Piece(HEADING, unnumbered(line.text), line.line)
+def _title_lines(lines: list[Piece], layout: _Layout) -> int:
+    """How many of these lines, from the first on, make a title; 0 if they start a paragraph."""
+    for count in range(1, min(len(lines), _MOST_TITLE_LINES if layout.width else 1) + 1):
+        title = " ".join(line.text for line in lines[:count])
+        if not prose.could_be_title(title):
+            return 0
+        if count == len(lines):
+            return count
+        last, following = lines[count - 1 : count + 1]
+        if following.text.partition(" ")[0].islower() or prose.breaks_off(last.text):
             continue
-        if held and not wrapped and not line.text[0].islower() and _parts(line, parted, lines):
-            yield from _joined(held)
-            held = []
-        held.append(line)
-    yield from _joined(held)
+        if layout.has_room(last, following) or prose.turns_to_prose(title, following.text):
+            return count
+    return 0
 
 
-def _parts(line: Piece, parted: bool, block: list[Piece]) -> bool:
-    """Whether an unwrapped line starts another abstract, and not a paragraph of the same one."""
-    if not parted:
-        return True
-    return len(block) > 2 and all(len(each.text) > 600 for each in (line, block[1], block[-1]))
-
-
-def _is_title(
-    line: Piece, following: Piece | None, width: int, wrapped: bool, *, after_prose: bool
-) -> bool:
-    if names_a_list(line.text) and _could_be_title(line.text):
-        return True
-    if not _could_be_title(line.text) or (after_prose and _NUMBERING.match(line.text)):
+def _breaks(lines: list[Piece], start: int, at: int, layout: _Layout) -> bool:
+    """Whether the paragraph that began at `start` ends before the line `at`."""
+    first, previous, line = lines[start], lines[at - 1], lines[at]
+    if line.text[0].islower() and layout.width:
         return False
-    if following is None:
-        return not after_prose
-    if following.text[0].islower() or line.text.endswith((",", ":")):
-        return False
-    # A wrapped line ends only where the next word would not have fitted.
-    had_room = len(line.text) + len(following.text.split()[0]) + 1 < width * 0.9
-    return not wrapped or had_room or _is_title_case(line.text)
-
-
-def _joined(lines: list[Piece]) -> Iterator[Piece]:
-    if lines:
-        yield Piece(PROSE, unnumbered(unwrapped([line.text for line in lines])), lines[0].line)
-
-
-def unwrapped(lines: list[str]) -> str:
-    """A line that ends in a hyphen was broken inside a compound, as "state-" "of-the-art"."""
-    pieces = []
-    for line, following in pairwise([*lines, ""]):
-        in_word = line[-1:] == "-" and line[-2:-1].isalnum()
-        suspended = following.startswith(("and ", "or ", "to "))
-        pieces.append(line if in_word and not suspended else f"{line} ")
-    return "".join(pieces).strip()
+    if not prose.ends_sentence(previous.text):
+        return not layout.width and not layout.parted and len(previous.text) > _WIDEST_WRAP
+    if layout.parted:
+        is_heading = prose.names_a_list(line.text) and prose.could_be_title(line.text)
+        are_whole = len(lines) > 3 and min(len(previous.text), len(line.text)) > _WHOLE_ABSTRACT
+        return is_heading or are_whole
+    is_next_item = prose.NUMBERING.match(first.text) and prose.NUMBERING.match(line.text)
+    return (
+        bool(is_next_item) or line.indented > previous.indented or layout.has_room(previous, line)
+    )

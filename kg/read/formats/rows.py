@@ -51,15 +51,18 @@ def _trimmed(cells: list[str]) -> list[str]:
 
 
 def _abstract_column(header: list[str], name: str, columns: Columns) -> int:
-    found = columns.match(header).get("abstract", [])
+    names = ", ".join(repr(cell[:40]) for cell in header[:_NAMES_SHOWN] if cell)
+    if lacking := columns.lacking(header):
+        raise KGError(f"{name}: has no column {lacking[0]!r}. Its columns are {names}.")
+    found = columns.match(header).get("abstract")
+    if not found:
+        raise KGError(
+            f"{name}: has no abstract column. Its columns are {names}. "
+            "Name it with --column abstract=NAME."
+        )
     if len(found) > len(set(found)):
         raise KGError(f"{name}: two columns are named {found[0]!r}. Rename or remove one.")
-    if found:
-        return header.index(found[0])
-    names = ", ".join(repr(cell[:40]) for cell in header[:_NAMES_SHOWN] if cell)
-    chosen = columns.chosen.get("abstract")
-    cause = f"has no column {chosen!r}" if chosen else "has no abstract column"
-    raise KGError(f"{name}: {cause}. Its columns are {names}. Name it with --column abstract=NAME.")
+    return header.index(found[0])
 
 
 def _paper(

@@ -24,6 +24,8 @@ def flattened(record: Record) -> Record:
         return record | _present(doi=known.get("DOI"), arxiv=known.get("ArXiv"))
     if "authors_parsed" in record or "update_date" in record:
         return record | _arxiv_dump(record)
+    if "ENTRYTYPE" in record:  # a BibTeX entry that bibtexparser wrote as JSON
+        return record | {"ID": None, "citekey": record.get("ID")}
     if _is_csl(record):
         return record | _csl(record)
     return record

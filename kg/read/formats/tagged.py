@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from kg.errors import KGError
 from kg.read.columns import Columns
-from kg.read.formats.outline import unwrapped
+from kg.read.formats.prose import unwrapped
 from kg.read.paper import make_paper
 from kg.read.source import Source
 from kg.records import Paper, Skipped

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from kg.read.columns import Columns
-from kg.read.formats.outline import HEADING, PROSE, RULE, Piece, names_a_list, outline
+from kg.read.formats import prose
+from kg.read.formats.outline import ASIDE, HEADING, PROSE, RULE, Piece, outline
 from kg.read.identifiers import venue_and_year
 from kg.read.paper import NO_ABSTRACT, make_paper
 from kg.read.source import Source
@@ -14,9 +16,8 @@ from kg.records import Paper, Skipped
 # Paragraphs under one title that are longer than this together are several abstracts.
 _LONGEST_ABSTRACT = 3000
 _FEWEST_WORDS = 4
-_NAME = r"[A-Z][\w.'’-]{0,30}(?: (?:[A-Z][\w.'’-]{0,30}|van|von|de|der)){1,3}"
-_AUTHOR_LINE = re.compile(rf"[*_]{{0,2}}{_NAME}(?:(?:[,;]|, and| ·) {_NAME})+[*_]{{0,2}}")
-_LINKED_TITLE = re.compile(r"\[(.+)\]\((https?://[^\s()]+)\)")
+_LONGEST_PREFACE = 400
+_LINKED_TITLE = re.compile(r"\[(.{1,500})\]\((https?://[^\s()]+)\)")
 _ADDRESS = re.compile(r"https?://[^\s<>()\[\]]+")
 
 
@@ -29,109 +30,128 @@ class _Section:
     fields: dict[str, str] = field(default_factory=dict)
     paragraphs: list[Piece] = field(default_factory=list)
     ruled: bool = False
+    last_label: str = ""
 
     @property
     def has_text(self) -> bool:
         return bool(self.paragraphs) or "abstract" in self.fields
 
+    @property
+    def is_titled(self) -> bool:
+        own_heading = self.heading and not prose.names_a_list(self.heading.text)
+        return bool(own_heading) or "title" in self.fields
+
+    @property
+    def awaits_text(self) -> bool:
+        """Whether its last label stood on a line by itself."""
+        return self.fields.get(self.last_label) == ""
+
 
 def read(source: Source, columns: Columns) -> Iterator[Paper | Skipped]:
     sections = _sections(outline(source.text()))
     filled = [section for section in sections if section.has_text]
-    titled = sum(bool(section.heading or "title" in section.fields) for section in filled[1:])
+    titled = sum(section.is_titled for section in filled[1:])
+    has_titles = any(section.is_titled and len(section.paragraphs) < 2 for section in filled)
     shared: dict[str, object] = {}
-    for section in sections:
-        place = source.place(section.line)
+    for section, following in pairwise([*sections, _Section(0)]):
         opens_file = section is sections[0]
-        if section.heading and _heads_a_list(section, opens_file, sections[1:2], titled):
+        if section.heading and _heads_a_list(section, following, opens_file, has_titles):
             venue, year = venue_and_year(section.heading.text)
             if venue or year:
                 shared = {"venue": venue or shared.get("venue"), "year": year}
             section.heading = None
-            if opens_file and titled and titled == len(filled) - 1 and _is_preface(section):
-                yield Skipped(
-                    source.place(section.paragraphs[0].line), "a preface, not an abstract"
-                )
+            if opens_file and 0 < titled == len(filled) - 1 and _is_preface(section):
+                place = source.place(section.paragraphs[0].line)
+                yield Skipped(place, "a preface, not an abstract")
                 continue
         if section.has_text:
             yield from _papers(section, shared, source, alone=len(filled) == 1)
-        elif section.heading or "title" in section.fields:
-            yield Skipped(place, NO_ABSTRACT)
+        elif section.is_titled:
+            yield Skipped(source.place(section.line), NO_ABSTRACT)
 
 
 def _sections(pieces: list[Piece]) -> list[_Section]:
     sections = [_Section(1)]
-    last_field = ""
     for piece in pieces:
         section = sections[-1]
-        if piece.kind == HEADING and _is_byline(piece, section):
-            piece.kind, piece.text = "authors", piece.text.replace(" ·", ",")
-        elif piece.kind == PROSE and _ADDRESS.fullmatch(piece.text):
-            piece.kind = "url"
-        elif piece.kind == HEADING and not piece.level and _awaits_text(section, last_field):
-            piece.kind = PROSE
+        piece.kind = _kind_in(section, piece)
         if _opens_section(piece, section):
             section.ruled |= piece.kind == RULE
             section = _Section(piece.line, ruled=piece.kind == RULE)
             sections.append(section)
-            last_field = ""
         if piece.kind == HEADING:
             section.heading = piece
-        elif piece.kind == PROSE and (
-            last_field == "abstract" or _awaits_text(section, last_field)
-        ):
-            section.fields[last_field] = f"{section.fields[last_field]} {piece.text}".strip()
+        elif piece.kind == PROSE and (section.last_label == "abstract" or section.awaits_text):
+            section.fields[section.last_label] += f" {piece.text}"
         elif piece.kind == PROSE:
             section.paragraphs.append(piece)
-        elif piece.kind != RULE and (piece.kind != "aside" or piece.text):
+        elif piece.kind != RULE:
             section.fields.setdefault(piece.kind, piece.text)
-            last_field = piece.kind
+            section.last_label = piece.kind
     return [each for each in sections if each.heading or each.fields or each.paragraphs]
 
 
-def _awaits_text(section: _Section, last_field: str) -> bool:
-    return section.fields.get(last_field) == ""
-
-
-def _is_byline(piece: Piece, section: _Section) -> bool:
-    under_title = section.heading and not section.has_text and not piece.level
-    return bool(under_title and _AUTHOR_LINE.fullmatch(piece.text))
+def _kind_in(section: _Section, piece: Piece) -> str:
+    """A short line under a title is not always the next title."""
+    if piece.kind == PROSE and _ADDRESS.fullmatch(piece.text):
+        return "url"
+    if piece.kind == PROSE and section.is_titled and not section.has_text and not section.fields:
+        return "authors" if prose.is_byline(piece.text) else PROSE  # too many for a title's length
+    if piece.kind != HEADING or piece.level:
+        return piece.kind
+    if section.awaits_text:
+        return PROSE
+    if not section.is_titled or section.has_text:
+        return HEADING
+    adjoins = piece.line - section.line == len(section.fields) + 1
+    if "authors" in section.fields:
+        return ASIDE if adjoins else HEADING  # an affiliation
+    return "authors" if prose.is_byline(piece.text) and (adjoins or "," in piece.text) else HEADING
 
 
 def _opens_section(piece: Piece, section: _Section) -> bool:
     if piece.kind in (HEADING, RULE):
         return True
-    if piece.kind == "title":
-        return bool(section.heading) or section.has_text or "title" in section.fields
-    if piece.kind in ("abstract", "id"):
-        untitled_prose = section.paragraphs and not section.heading and not section.fields
-        return piece.kind in section.fields or bool(untitled_prose)
-    return False
+    if piece.kind == PROSE:
+        if "abstract" not in section.fields or section.awaits_text:
+            return False
+        length = len(section.fields["abstract"]) + len(piece.text)
+        return section.last_label != "abstract" or length > _LONGEST_ABSTRACT
+    if piece.kind == "title" and (section.heading or section.has_text):
+        return True
+    if piece.kind == "abstract" and section.paragraphs and not section.is_titled:
+        return True
+    return piece.kind in section.fields and piece.kind not in (ASIDE, "url")
 
 
-def _heads_a_list(section: _Section, opens_file: bool, after: list[_Section], titled: int) -> bool:
+def _heads_a_list(
+    section: _Section, following: _Section, opens_file: bool, has_titles: bool
+) -> bool:
     """Whether a section's heading is that of a list or a topic, and not the title of a paper."""
     assert section.heading
-    heading = section.heading
-    if names_a_list(heading.text):
+    heading, below = section.heading, following.heading
+    if prose.names_a_list(heading.text):
         return True
     if "abstract" in section.fields:
         return False
-    below = after[0].heading if after else None
-    if opens_file and below and heading.level and not 0 < below.level <= heading.level:
-        return True
-    venue, year = venue_and_year(heading.text)
+    is_above = bool(below and heading.level and not 0 < below.level <= heading.level)
     if not section.paragraphs:
-        return opens_file or bool(venue and year)
+        return opens_file or is_above or "title" in following.fields
+    if opens_file and is_above and _is_preface(section):
+        return True
     if len(section.paragraphs) == 1:
         return False
-    is_topic = len(heading.text.split()) <= 3 and ":" not in heading.text
-    many = len(section.paragraphs) > 2 or _length(section) > _LONGEST_ABSTRACT
-    return is_topic or bool(venue and year) or (opens_file and not titled and (many or bool(year)))
+    is_long = _length(section) > _LONGEST_ABSTRACT
+    if len(heading.text.split()) <= 3 and ":" not in heading.text:  # a topic, such as "Safety"
+        return is_long or not has_titles
+    is_list = is_long or len(section.paragraphs) > 2 or bool(venue_and_year(heading.text)[1])
+    return opens_file and is_list and not following.is_titled
 
 
 def _is_preface(section: _Section) -> bool:
-    return bool(section.paragraphs) and not section.fields and _length(section) < 600
+    text = " ".join(paragraph.text for paragraph in section.paragraphs)
+    is_brief = 0 < len(text) < _LONGEST_PREFACE
+    return is_brief and not section.fields and not prose.speaks_as_a_paper(text)
 
 
 def _length(section: _Section) -> int:
@@ -143,7 +163,7 @@ def _papers(
 ) -> Iterator[Paper | Skipped]:
     fields = shared | section.fields
     if section.heading:
-        link = _LINKED_TITLE.fullmatch(section.heading.text)
+        link = _LINKED_TITLE.fullmatch(section.heading.text.strip("*"))
         fields = (
             {"title": link[1], "url": link[2]} if link else {"title": section.heading.text}
         ) | fields

@@ -10,6 +10,8 @@ from kg.read.markup.tags import from_tags
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff\ufffe\uffff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
+# Composing takes quadratic time in a run of accents, so it is done a stretch at a time.
+_STRETCH = re.compile(r".{1,300}\S{0,40}")
 _MARKUP = re.compile(r"[\\$*_`{<&~\[]|''")
 _ADDRESS = re.compile(r"https?://[^\s{}$*`<>\\]+")
 # Zotero escapes the markup that an abstract came with, so BibTeX can hold two layers of it.
@@ -42,7 +44,7 @@ def one_line(text: str) -> str:
     if text.isascii():
         return text
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
-    return unicodedata.normalize("NFC", text)
+    return _STRETCH.sub(lambda match: unicodedata.normalize("NFC", match[0]), text)
 
 
 def _stand_in(match: re.Match[str]) -> str:

@@ -17,11 +17,13 @@ _CLOSER = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
 _DOUBLED_BACKSLASH = re.compile(r"\\\\(?=[%{}_#&]|(?:text|math)[a-z]{2,3}\{|emph\{|url\{)")
 _ESCAPED_FORMULA = re.compile(r"\\\$([^\s$]{1,80})\\\$(?![\d.])")
 _PROSE = re.compile(r"(?<![\\\w{])[A-Za-z]{2,}\b")
+_PRICE_THEN_PROSE = re.compile(r"[\d.,]{1,20}[kKMB]?[,.;)] [A-Za-z]{2,} [^\\]*$")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|[^\\{}^_~&]+|.", re.DOTALL)
 _TIE = re.compile(r"(?<=[A-Za-z][A-Za-z.,])~(?=[\w(\[\\$])|~(?=\\cite|\\ref)")
 _OPTION = re.compile(r"\*?(?:\[([^\[\]{}]{0,80})\])*(?=\{)")
-_ONE_TERM = re.compile(r"[-−]?[\w.#*′∞]*|\([^()]*\)")
+_ONE_TERM = re.compile(r"[-−]?[\w.#*′∞⊤]*|√?\([^()]*\)")
 _ACCENTED = re.compile(r"\{(?:\\?[A-Za-z])?\}|\\[ij]\b|[A-Za-z]")
+_OPERAND = ("{", " {", "\\", *"0123456789", *(f" {digit}" for digit in range(10)))
 _ESCAPES = {"\\": " ", ",": " ", ";": " ", ":": " ", " ": " ", "!": "", "/": "", "-": "", "|": "‖"}
 
 
@@ -47,10 +49,12 @@ def _with_plain_formulas(text: str) -> str:
         start, end = mark.span()
         if opener and mark[0].startswith(_CLOSER[opener[0]]):
             formula = text[opener.end() : start]
-            if not _is_money(
-                text[opener.start() - 1 : opener.start()], formula, text[end : end + 1]
-            ):
-                plain = _Reader(formula, bibtex=False).read_all(math=True).strip()
+            before = text[opener.start() - 1 : opener.start()]
+            if not _is_money(before, formula, text[end : end + 1]):
+                plain = _Reader(formula, bibtex=False).read_all(math=True)
+                # Padding inside the marks counts only where it keeps two words apart.
+                plain = plain if text[end : end + 1].isalpha() else plain.rstrip()
+                plain = plain if before.isalpha() else plain.lstrip()
                 pieces += [text[done : opener.start()], shield(plain)]
                 done = start + len(_CLOSER[opener[0]])
                 # In $a$$b$ the double mark ends one formula and starts the next.
@@ -66,7 +70,8 @@ def _is_money(before: str, between: str, after: str) -> bool:
     if between[:1].isdigit():
         if after.isdigit() and "\\" not in between.replace("\\%", ""):
             return True
-        return between[-1] in " (" and bool(_PROSE.search(between))
+        is_prose = bool(_PROSE.search(between)) and " " in between
+        return is_prose and (between[-1] in " (" or bool(_PRICE_THEN_PROSE.match(between)))
     return before.isdigit() and between[:1] in " ,.)/" and bool(_PROSE.search(between))
 
 
@@ -146,6 +151,8 @@ class _Reader:
             return self._piece(math)
         if first in ("}", ""):
             return ""
+        if first.isalpha() and not math and self._source[self._at + 1 : self._at + 2].isalpha():
+            return ""  # a word after a command that lacks its braces is not torn apart
         self._at += 1
         return self._group(math) if first == "{" else first
 
@@ -214,12 +221,12 @@ class _Reader:
         if name in symbols.MATH_ACCENTS:
             marked = self._argument(math).strip()
             return marked + symbols.MATH_ACCENTS[name] if len(marked) == 1 else marked
-        if name in symbols.FRACTIONS:
-            return f"{_bracketed(self._argument(True))}/{_bracketed(self._argument(True))}"
+        if name in symbols.FRACTIONS and self._source.startswith(_OPERAND, self._at):
+            return f"{_bracketed(self._argument(math))}/{_bracketed(self._argument(math))}"
         if name == "sqrt":
             option = self._take(_OPTION)
             degree = option[1] if option and option[1] else ""
-            return f"{symbols.superscript(degree) or degree}√({self._argument(True).strip()})"
+            return f"{symbols.superscript(degree) or degree}√({self._argument(math).strip()})"
         if name == "textsuperscript":
             raised = self._argument(math)
             return shield(symbols.superscript(raised) or raised)

@@ -25,7 +25,7 @@ TEXT_STYLES = frozenset(
 MATH_STYLES = frozenset(
     """mathcal mathbb mathbf mathsf mathtt mathit mathscr mathfrak mathnormal mathord mathop
     mathbin mathrel boldsymbol bm pmb bold overline vec dot ddot acute check smash ensuremath
-    boxed""".split()
+    boxed overset underset stackrel""".split()
 )
 MATH_ACCENTS = {
     **dict.fromkeys(["tilde", "Tilde", "widetilde"], ACCENTS["~"]),
@@ -74,6 +74,8 @@ _SPELT = {
     "colon": ":",
     "coloneqq": ":=",
     "degree": "°",
+    "land": "∧",
+    "lor": "∨",
     "lt": "<",
     "gt": ">",
     "ne": "≠",
