@@ -20,6 +20,7 @@ _TOKEN = re.compile(
     | [?$@]\w+ | [\w-]*:(?:\.*(?:[\w:%-]|\\.))* | \w+''',
     re.VERBOSE | re.DOTALL,
 )
+_REASON = re.compile(r"\b(?!expected|one |of )[A-Za-z]+(?: [A-Za-z*]+){2,}")  # three words or more
 _UPDATES = {"INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY"}
 _OUR_TERMS = {
     *(f"kg:{label}" for label in LABELS),
@@ -50,14 +51,18 @@ def without_service(query: str) -> str:
 
 
 def syntax_error(message: str) -> KGError:
-    """The engine lists every character that could come next; its place is the useful part."""
+    """The engine lists every character that could come next; only its place and words help."""
     found = re.match(r"error at (\d+):(\d+): (.*)", message, re.DOTALL)
     if not found:
         return KGError(f"The query is not valid SPARQL: {message}.")
     line, column, expected = found.groups()
     if "Prefix not found" in expected:
         expected = f"a prefix is not declared. These need no PREFIX: {', '.join(PREFIXES_KNOWN)}"
-    elif "[" in expected:
+    elif reason := _REASON.search(expected):
+        expected = reason[0]
+    elif expected == "expected CONSTRUCT":
+        expected = "expected SELECT, ASK, CONSTRUCT or DESCRIBE"
+    else:
         expected = "look at what comes just before"
     return KGError(f"The query is not valid SPARQL at line {line}, column {column}: {expected}.")
 
