@@ -86,7 +86,7 @@ class Graph:
         """Make Neo4j hold this graph, and count what it holds and what changed.
 
         The defaults come from NEO4J_URI, NEO4J_DATABASE, NEO4J_USERNAME and NEO4J_PASSWORD.
-        `replace` allows a load over another graph. `progress` is told how much is done, of how much.
+        `replace` allows a load over another graph. `progress` gets the items done and in all.
         """
         from kg.bolt import find_server
         from kg.export.neo4j import load

@@ -64,7 +64,8 @@ class Names:
             return fitting
         wanted = _in_words(types)
         if matches:
-            raise KGError(f'"{name}" is a {matches[0].type.lower()}, and no {wanted}.')
+            article = "an" if wanted.startswith("entity") else "a"
+            raise KGError(f'"{name}" is a {matches[0].type.lower()}, not {article} {wanted}.')
         raise KGError(f'No {wanted} is called "{name}".{suggestion(name, self._spellings(types))}')
 
     def _spellings(self, types: Collection[str]) -> Iterator[str]:

@@ -19,16 +19,17 @@ WITH p, evidence,
      collect(CASE WHEN role = 'USES' AND (e.named OR e.type = 'Method') THEN e.name END) AS builds_on,
      collect(CASE WHEN role = 'EVALUATES_ON' THEN e.name END) AS tested_on,
      collect(CASE WHEN role = 'COMPARES_WITH' THEN e.name END) AS baselines
-OPTIONAL MATCH (p)-[:CLAIMS]->(result:Result)-[:OF_SYSTEM]->(system:Entity)
-OPTIONAL MATCH (result)-[:ON_BENCHMARK]->(benchmark:Entity)
-OPTIONAL MATCH (result)-[:IN_METRIC]->(metric:Entity)
-OPTIONAL MATCH (result)-[:AGAINST]->(baseline:Entity)
-WITH p, evidence, proposes, builds_on, tested_on, baselines,
-     system.name + ': ' + result.kind + ' of ' + result.text
-       + coalesce(' (' + result.qualifier + ')', '') + coalesce(' in ' + metric.name, '')
-       + coalesce(' on ' + benchmark.name, '') + coalesce(' against ' + baseline.name, '') AS claim
-ORDER BY result.id
-WITH p, evidence, proposes, builds_on, tested_on, baselines, collect(claim) AS claims
+CALL (p) {
+  MATCH (p)-[:CLAIMS]->(result:Result)-[:OF_SYSTEM]->(system:Entity)
+  OPTIONAL MATCH (result)-[:ON_BENCHMARK]->(benchmark:Entity)
+  OPTIONAL MATCH (result)-[:IN_METRIC]->(metric:Entity)
+  OPTIONAL MATCH (result)-[:AGAINST]->(baseline:Entity)
+  WITH result, system.name + ': ' + result.kind + ' of ' + result.text
+    + coalesce(' (' + result.qualifier + ')', '') + coalesce(' in ' + metric.name, '')
+    + coalesce(' on ' + benchmark.name, '') + coalesce(' against ' + baseline.name, '') AS claim
+  ORDER BY result.id
+  RETURN collect(claim) AS claims
+}
 RETURN p.name AS paper, p.year AS year, proposes, builds_on, tested_on, baselines, claims,
        p.id AS paper_id, evidence
 ORDER BY coalesce(year, 0) DESC, paper, paper_id;

@@ -83,8 +83,9 @@ def running_neo4j(home, java_options=("-Xmx512m", "-XX:TieredStopAtLevel=1"), ca
         f"--home-dir={home}",
         f"--config-dir={home}",
     ]
-    log = home / "output.log"
-    with log.open("wb") as output:
+    log = home / "logs" / "neo4j.log"
+    log.parent.mkdir()
+    with log.open("ab") as output:  # what Java prints before Neo4j's own logging starts
         server = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT, cwd=home)
     try:
         deadline = time.monotonic() + _START_SECONDS

@@ -4,6 +4,8 @@ import shlex
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from kg.lookup import Match, open_names
@@ -57,7 +59,7 @@ _CLAIM = f"""MATCH (result)-[:OF_SYSTEM]->(system:Entity)
     OPTIONAL MATCH (result)-[:AGAINST]->(baseline:Entity)
     RETURN system.name AS system, result.kind AS kind, result.text AS text,
         result.qualifier AS qualifier, metric.name AS metric, benchmark.name AS benchmark,
-        baseline.name AS baseline, {_PAPER}, result.id AS id
+        baseline.name AS baseline, {_PAPER}, result.evidence AS evidence, result.id AS id
     ORDER BY coalesce(year, 0) DESC, id"""
 
 
@@ -72,7 +74,7 @@ def card(snapshot: Snapshot, name: str, width: int | None) -> str:
     if namesakes := [
         other for other in others if (other.type == "Paper") == (meant.type == "Paper")
     ]:
-        sections.append(("Same name", [also(namesakes)]))
+        sections[0][1].append(also(namesakes))
     return "\n\n".join(
         "\n".join([_wrapped(heading, "", width), *(_wrapped(line, "  ", width) for line in lines)])
         for heading, lines in sections
@@ -144,16 +146,16 @@ def _entity_card(ask: _Ask, entity: Match) -> Iterator[_Section]:
         f"""{_FAMILY} WHERE version <> asked
         RETURN version.name AS name, version.papers AS papers ORDER BY papers DESC, name"""
     )
+    kind = "a proper name" if known["named"] else "a general term"
     yield (
         entity.name,
         [
-            f"{entity.type}, {'a proper name' if known['named'] else 'a general term'}; id {entity.id}",
+            f"{entity.type}, {kind}; id {entity.id}",
             *_listed("Also written", (one for one in known["aliases"] if one != entity.name)),
             *_listed("Version of", (row["name"] for row in family)),
             *_listed("Versions, which count below", _counted(versions)),
         ],
     )
-    yield "Why these names are one", known.get("joined", [])
     roles = ask(
         f"""{_FAMILY} MATCH (version)<-[r]-(p:Paper)
         RETURN type(r) AS role, {_PAPER}, r.evidence AS evidence, r.confidence AS confidence
@@ -168,13 +170,12 @@ def _entity_card(ask: _Ask, entity: Match) -> Iterator[_Section]:
         f"""{_FAMILY} MATCH (version)<--(result:Result) WITH DISTINCT result
         MATCH (result)<-[:CLAIMS]-(p:Paper) {_CLAIM}"""
     )
-    lines = [line for row in claims[:_FACTS_SHOWN] for line in (_claim(row), f"  {_cited(row)}")]
-    yield _part_of("Claims", claims), lines
+    yield _part_of("Claims", claims), list(_claims_by_sentence(claims[:_FACTS_SHOWN]))
     using = [row for row in roles if row["role"] not in ("PROPOSES", "MENTIONS")]
-    by_paper = list(
-        {row["paper_id"]: row for row in using or roles if row not in proposing}.values()
-    )
+    mentioning = [row for row in roles if row["role"] == "MENTIONS"]
+    by_paper = list({row["paper_id"]: row for row in using or mentioning}.values())
     yield _part_of("Used in" if using else "Mentioned in", by_paper), _quoted(by_paper)
+    yield "Why its names were joined", known.get("joined", [])
     yield (
         "More",
         [
@@ -182,6 +183,13 @@ def _entity_card(ask: _Ask, entity: Match) -> Iterator[_Section]:
             *_listed("QUESTION", _QUESTIONS[entity.type].split(), None),
         ],
     )
+
+
+def _claims_by_sentence(claims: list[dict[str, Any]]) -> Iterator[str]:
+    for _, group in groupby(claims, itemgetter("paper_id", "evidence")):
+        rows = list(group)
+        yield from _quoted(rows[:1])
+        yield from (f"  {_claim(row)}" for row in rows)
 
 
 def _paper_counts(roles: Rows) -> _Section:
@@ -218,9 +226,10 @@ def _relations(ask: _Ask) -> Iterator[str]:
 def _company(ask: _Ask) -> Iterator[str]:
     rows = ask(
         f"""{_FAMILY} MATCH (version)<-[:PROPOSES|USES|ADDRESSES|EVALUATES_ON|TRAINS_ON]-(p:Paper)
-        WITH DISTINCT asked, p
+        WITH collect(DISTINCT version.id) AS family, collect(DISTINCT p) AS its_papers
+        UNWIND its_papers AS p
         MATCH (p)-[r:USES|COMPARES_WITH|ADDRESSES|EVALUATES_ON]->(e:Entity)
-        WHERE e <> asked AND (e.named OR e.type = 'Task')
+        WHERE NOT e.id IN family AND (e.named OR e.type = 'Task')
         WITH type(r) AS role, e, count(p) AS papers
         RETURN role + ' ' + e.type AS kind, e.name AS name, papers, e.papers AS fame
         ORDER BY papers DESC, fame DESC, name"""

@@ -6,23 +6,26 @@ from functools import cache
 
 _DOCUMENT = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
 \usepackage[landscape,margin=15mm]{geometry}
 \usepackage{amsmath,amssymb,array,longtable}
 \begin{document}
-\footnotesize
+\scriptsize
+\renewcommand{\arraystretch}{1.3}
 %% To use the table in a paper, copy it and load amsmath, amssymb, array and longtable.
 \begin{longtable}{%s}
 \hline
 %s \\
 \hline
 \endhead
-%s\hline
-\end{longtable}
+%s\end{longtable}
 \end{document}
 """
-_COLUMN = r">{\raggedright\arraybackslash\hspace{0pt}}p{\dimexpr %.3f\linewidth-2\tabcolsep\relax}"
+_COLUMN = r">{\raggedright\arraybackslash}p{\dimexpr %.3f\linewidth-2\tabcolsep\relax}"
+_LETTERS_A_LINE = 205
+_LONGEST_WORD = 13
 
-_ASCII = {sign: f"\\{sign}" for sign in "#$%&_{}"} | {
+_ESCAPES = {sign: f"\\{sign}" for sign in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",
@@ -31,6 +34,7 @@ _ASCII = {sign: f"\\{sign}" for sign in "#$%&_{}"} | {
     "|": r"\textbar{}",
     "`": r"\textasciigrave{}",
     "/": r"/\allowbreak{}",
+    "\N{FRACTION SLASH}": "/",
     # After the \\ that ends a row, these two would be read as its options.
     "[": "{[}",
     "*": "{*}",
@@ -38,7 +42,7 @@ _ASCII = {sign: f"\\{sign}" for sign in "#$%&_{}"} | {
 # Latin, Greek, punctuation, letterlike signs, arrows and mathematics. For other scripts, and for
 # the characters of _NEEDS_A_PACKAGE, pylatexenc gives macros that the preamble does not define.
 _KNOWN = re.compile("[\u00a0-\u017f\u0370-\u03f6\u2010-\u203a\u20ac\u2100-\u22ff\u27e8\u27e9]")
-_NEEDS_A_PACKAGE = ""
+_NEEDS_A_PACKAGE = "ŉ\u0390ϒℋℐℒℛℬℰℱℳ⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞↜↝⇅⇵∟∯∰∱∻∾≆≋≌≙≛≸≹⊧⊨⊫⊶⊷⊹⊾⋘⋙⋨⋰"
 _SCRIPTS = {"<super>": "textsuperscript", "<sub>": "textsubscript"}
 
 
@@ -46,8 +50,8 @@ _SCRIPTS = {"<super>": "textsuperscript", "<sub>": "textsubscript"}
 def _character(character: str) -> str:
     from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
-    if character.isascii():
-        return _ASCII.get(character, character)
+    if character.isascii() or character in _ESCAPES:
+        return _ESCAPES.get(character, character)
     plainer = unicodedata.normalize("NFKD", character)
     if script := _SCRIPTS.get(unicodedata.decomposition(character).partition(" ")[0]):
         return f"\\{script}{{{latex_text(plainer)}}}"
@@ -64,11 +68,20 @@ def latex_text(text: str) -> str:
     return re.sub(r"([-,'])(?=\1)", r"\1{}", escaped)  # a pair would become a dash or a quote
 
 
+def _shares(lines: list[list[str]]) -> list[float]:
+    """Each column gets room for its longest word, and the rest by how much text it holds."""
+    columns = list(zip(*lines, strict=True))
+    words = (re.split(r"[- /_]", " ".join(cells)) for cells in columns)
+    least = [4 + 1.1 * min(_LONGEST_WORD, max(map(len, its))) for its in words]
+    spare = max(0, _LETTERS_A_LINE - sum(least))
+    amounts = [sum(map(len, cells)) + 1 for cells in columns]
+    widths = [room + spare * its / sum(amounts) for room, its in zip(least, amounts, strict=True)]
+    return [width / sum(widths) for width in widths]
+
+
 def latex_document(lines: list[list[str]]) -> str:
     """`lines` are the header and then the rows."""
-    # The square root gives long texts more room without starving the short ones.
-    weights = [(4 + min(200, max(map(len, cells)))) ** 0.5 for cells in zip(*lines, strict=True)]
-    columns = "".join(f"\n  {_COLUMN % (weight / sum(weights))}" for weight in weights)
+    columns = "".join(f"\n  {_COLUMN % share}" for share in _shares(lines))
     header = " & ".join(f"\\textbf{{{latex_text(cell.replace('_', ' '))}}}" for cell in lines[0])
-    body = "".join(" & ".join(map(latex_text, line)) + " \\\\[2pt]\n" for line in lines[1:])
+    body = "".join(" & ".join(map(latex_text, line)) + " \\\\ \\hline\n" for line in lines[1:])
     return _DOCUMENT % (columns or "l", header, body)

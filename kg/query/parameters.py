@@ -9,6 +9,7 @@ from kg.errors import KGError, UsageError
 from kg.lookup import Match, Names
 from kg.query.cypher import parameters_in
 from kg.query.questions import Question
+from kg.schema import ENTITY_TYPES
 
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", list: "a JSON list"}
 _OTHERS_SHOWN = 4
@@ -29,9 +30,18 @@ def bind(question: Question, given: Mapping[str, Any]) -> dict[str, Any]:
         values[key] = _converted(key, value, question.defaults.get(key))
     if missing := [key for key in used if key not in values]:
         raise UsageError(f"The query needs a value for ${missing[0]}: -p {missing[0]}=VALUE.")
-    if question.in_library and values.get("limit", 0) < 0:
-        raise UsageError("The parameter limit cannot be below 0.")
+    if question.in_library:
+        _check_ranges(values)
     return values
+
+
+def _check_ranges(values: dict[str, Any]) -> None:
+    """These two parameters mean the same in every question of the library."""
+    if values.get("limit", 0) < 0:
+        raise UsageError("The parameter limit cannot be below 0.")
+    types = ("Entity", *ENTITY_TYPES)
+    if values.get("type", "Entity").capitalize() not in types:
+        raise UsageError(f"The parameter type takes one of {', '.join(types)}.")
 
 
 def _converted(key: str, value: Any, default: Any) -> Any:
@@ -43,7 +53,9 @@ def _converted(key: str, value: Any, default: Any) -> Any:
     if isinstance(value, Typed) or (isinstance(value, str) and kind in _KINDS):
         value = str(value)
         with suppress(ValueError):
-            value = json.loads(value.lower() if kind is bool else value, parse_constant=str)
+            parsed = json.loads(value.lower() if kind is bool else value)
+            json.dumps(parsed, allow_nan=False)  # NaN and 1e999 are likelier names than numbers
+            value = parsed
     if kind in _KINDS and type(value) is not kind and (kind, type(value)) != (float, int):
         raise UsageError(f"The parameter {key} takes {_KINDS[kind]}, not {value!r}.")
     if type(value) is int and abs(value) >= 2**63:

@@ -17,8 +17,7 @@ _NAMES_IN_USE = """CALL db.labels() YIELD label RETURN label AS name
 def run_remote(server: Server, text: str, params: dict[str, Any], seconds: float) -> Rows:
     check_statement(text)
     with open_session(server, read_only=True) as session:
-        in_use = session.run(_NAMES_IN_USE).value()
-        check_names(text, in_use)
+        check_names(text, session.run(_NAMES_IN_USE).value())
         try:
             result = session.run(Query(text, timeout=seconds), params)
             rows = Rows(result.keys(), ([_plain(value) for value in row] for row in result))
@@ -26,8 +25,8 @@ def run_remote(server: Server, text: str, params: dict[str, Any], seconds: float
             if "TransactionTimedOut" in (error.code or ""):
                 raise too_slow(seconds) from None
             raise
-    if "Paper" not in in_use:
-        rows.notes.append(f"Neo4j at {server.uri} holds no papers. `kg load` puts them there.")
+        if not session.run("MATCH (:Paper) RETURN 1 LIMIT 1").value():
+            rows.notes.append(f"Neo4j at {server.uri} holds no papers. `kg load` puts them there.")
     return rows
 
 

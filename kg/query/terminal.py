@@ -18,33 +18,36 @@ _MOST_LINES_A_ROW = 5
 
 def print_rows(rows: Rows, console: Console) -> None:
     """A table if the columns fit side by side, or else a block for each row."""
-    widths = _fitted_widths(rows, console.width)
-    for part in [_table(rows, widths)] if widths else _blocks(rows):
+    names = [cell_text(name) for name in rows.columns]
+    for headers in (names, [name.replace("_", "_\n") for name in names]):
+        if widths := _fitted_widths(rows, headers, console.width):
+            console.print(_table(rows, headers, widths))
+            return
+    for part in _blocks(rows):
         console.print(part)
 
 
-def _fitted_widths(rows: Rows, room: int) -> list[int] | None:
+def _fitted_widths(rows: Rows, headers: list[str], room: int) -> list[int] | None:
     lengths = [[cell_len(cell_text(row[name])) for row in rows] for name in rows.columns]
-    wanted = [max([cell_len(name), *its]) for name, its in zip(rows.columns, lengths, strict=True)]
+    wanted = [
+        max([1, *map(cell_len, header.splitlines()), *its])
+        for header, its in zip(headers, lengths, strict=True)
+    ]
     room -= _GAP * (len(wanted) - 1)
     for cap in range(room, _NARROWEST - 1, -1):
-        widths = [max(1, min(cap, width)) for width in wanted]
+        widths = [min(cap, width) for width in wanted]
         if sum(widths) <= room:
             too_tall = any(sum(its) > len(its) * cap * _MOST_LINES_A_ROW for its in lengths)
             return None if too_tall else widths
     return None
 
 
-def _table(rows: Rows, widths: list[int]) -> Table:
+def _table(rows: Rows, headers: list[str], widths: list[int]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
-    for name, width in zip(rows.columns, widths, strict=True):
+    for name, header, width in zip(rows.columns, headers, widths, strict=True):
         numeric = any(is_number(row[name]) for row in rows)
-
         table.add_column(
-            Text(cell_text(name)),
-            width=width,
-            overflow="fold",
-            justify="right" if numeric else "left",
+            Text(header), width=width, overflow="fold", justify="right" if numeric else "left"
         )
     for row in rows:
         table.add_row(*(Text(cell_text(value)) for value in row.values()))
