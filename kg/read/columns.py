@@ -13,8 +13,8 @@ _USUAL_NAMES = {
     "title": """title titles documenttitle articletitle papertitle itemtitle primarytitle
         标题 题目 titel titre título ti displayname papername paper""",
     "authors": "authorfullnames authors author authorships authornames creators af au 作者",
-    "year": """year publicationyear pubyear py issued published publicationdate publisheddate datepublished date
-        coverdate 年份""",
+    "year": """year publicationyear pubyear py issued published publicationdate publisheddate
+        datepublished date coverdate 年份""",
     "venue": """venue conference booktitle containertitle sourcetitle publicationtitle journal
         journaltitle journalname journalbook conferencename secondarytitle so""",
     "url": "url link paperurl urls externalurl pdflink pdfurl",

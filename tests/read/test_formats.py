@@ -84,6 +84,7 @@ def test_any_json_value_is_read_or_reported(tmp_path_factory, value):
     [
         lambda records: {"title": "My list", "description": "To read soon", "papers": records},
         lambda records: {"total": 2, "data": [{"score": 1, "paper": each} for each in records]},
+        lambda records: [each | {"content": {"pages": 9}} for each in records],
         lambda records: {"first": records[0], "second": records[1]},
         lambda records: {key: dict(enumerate(r[key] for r in records)) for key in records[0]},
     ],
@@ -156,17 +157,18 @@ def test_broken_json_lines_are_skipped_with_their_places(tmp_path):
     good = json.dumps({"abstract": A + "\u2028More."}, ensure_ascii=False)
     lines = [
         '{"abstract": oops}',
-        good,
+        good + ",",
         "",
         '{"abstract": "[No abstract available]"}',
         "7",
+        good,
         good[:30],
     ]
     assert skips(read(tmp_path, "\n".join(lines))) == [
         ("line 1", "a broken line of JSON (expecting value, column 14)"),
         ("line 4", "no abstract"),
         ("line 5", "not a JSON object"),
-        ("line 6", "a broken line of JSON (cut short)"),
+        ("line 7", "a broken line of JSON (cut short)"),
     ]
 
 
@@ -236,7 +238,7 @@ def test_bibtex_quirks(tmp_path):
 
 
 def test_ris_quirks(tmp_path):
-    text = "Provider: a library\n\nTY  - JOUR\nT1  - Moss\nAB  - One\nline.\nAB  - Two.\nER  -\n"
+    text = "Provider: a library\n\nTY  - JOUR\nT1  - Moss\nAB  - One\nline.\nAB\xa0 – Two.\nER  -\n"
     found = read(tmp_path, text + "TY  - BOOK\nTI  - Bare\nER  - \n")
     assert (found[0].title, found[0].abstract) == ("Moss", "One line. Two.")
     assert skips(found) == [("line 9", "no abstract")]

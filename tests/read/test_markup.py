@@ -36,6 +36,7 @@ CLEANED = [
     (r"\\textbf{twice} escaped 5\\%", "twice escaped 5%"),
     ("e\ufb03cient\n nul\x00 half\ud83d soft\xadly", "efficient nul half\ufffd softly"),
     (r"$ \Pi $-nets let$ a \land b $hold", "Π-nets let a ∧ b hold"),
+    ("\x1b[32mgreen\x1b[0m text", "green text"),
     (r"\textbf{never closed", "never closed"),
 ]
 UNTOUCHED = [

@@ -46,7 +46,7 @@ TITLED = {
     "labels": f"Title: {T}\nAbstract: {wrap(A)}\nKeywords: moss\nTITLE: {U}\nABSTRACT: {B}",
     "labels above": f"Title:\n{T}\nAbstract:\n{A}\n\ntitle: {U}\n\nAbstract\n\n{B}",
     "only abstract labels": f"{T}\nAbstract—{A}\n{U}\nAbstract: {B}",
-    "bold labels": f"- **Title**: {T}\n- **Abstract:** {A}\n\n- **Title**: {U}\n- **Abstract**: {B}",
+    "bold labels": f"- **Title**: {T}\n- **Abstract:** {A}\n\n**Title**: {U}\n**Abstract**: {B}",
     "headings": f"# Notes on growth\n\n## {T}\n\n{A}\n\n---\n\n## {U}\n{B}",
     "abstract headings": f"# {T}\n## Abstract\n{A1}\n\n{A2}\n# {U}\n## Abstract\n{B}",
     "underlined": f"{T}\n=====\n\n{A}\n\n{U}\n-----\n{B}",

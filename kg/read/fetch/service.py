@@ -1,4 +1,4 @@
-"""Polite requests to one service: spaced out, tried again where that can help, and never endless."""
+"""Requests to one service: spaced out, tried again where that can help, and never endless."""
 
 import time
 from collections.abc import Callable

@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 
-import bibtexparser
+from bibtexparser.entrypoint import parse_string
 from bibtexparser.model import Block, Entry, ImplicitComment, ParsingFailedBlock, String
 
 from kg.errors import KGError
@@ -24,7 +24,7 @@ _LONGEST_MACRO = 1000
 
 
 def read(source: Source, columns: Columns) -> Iterator[Paper | Skipped]:
-    library = bibtexparser.parse_string(_COMMENT_LINE.sub("", source.text()), parse_stack=[])
+    library = parse_string(_COMMENT_LINE.sub("", source.text()), parse_stack=[])
     macros: dict[str, str] = {}
     for block in library.blocks:
         place = source.place((block.start_line or 0) + 1)

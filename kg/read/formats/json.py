@@ -35,7 +35,7 @@ def read(source: Source, columns: Columns) -> Iterator[Paper | Skipped]:
 
 def _is_a_value_a_line(lines: list[str]) -> bool:
     written = [line.rstrip() for line in lines if line.strip()]
-    if len(written) < 2 or written[0].strip() in ("[", "{"):
+    if len(written) < 2 or written[0].endswith(("[", "{")):
         return False
     if written[0].lstrip().startswith("[") and not written[0].endswith("]"):
         return False
@@ -45,7 +45,7 @@ def _is_a_value_a_line(lines: list[str]) -> bool:
 
 def _read_line(line: str, place: str, columns: Columns) -> Iterator[Paper | Skipped]:
     try:
-        records = _records(_DECODER.decode(line), columns)
+        records = _records(_DECODER.decode(line.rstrip(", \n")), columns)
     except RecursionError:
         yield Skipped(place, _TOO_DEEP)
     except ValueError as error:

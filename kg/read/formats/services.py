@@ -15,7 +15,7 @@ _LAST_MILLISECOND = 4e12
 
 def flattened(record: Record) -> Record:
     """`record` with what its service nests brought to the top, under the usual names."""
-    if isinstance(record.get("content"), dict):
+    if isinstance(record.get("content"), dict) and "abstract" not in record:
         return _openreview(record)
     if "abstract_inverted_index" in record or "authorships" in record:
         return record | _openalex(record)

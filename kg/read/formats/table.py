@@ -13,7 +13,7 @@ from kg.read.source import Source
 from kg.records import Paper, Skipped
 
 _DELIMITERS = ",;\t|"
-_MARKDOWN_RULE = re.compile(r":?-{2,}:?")
+_MARKDOWN_RULE = re.compile(r":?-{2,}:?|```\w*")
 _MOST_WORDS_IN_A_NAME = 8
 
 

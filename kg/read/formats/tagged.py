@@ -17,7 +17,7 @@ from kg.records import Paper, Skipped
 Tags = dict[str, list[list[str]]]  # for each tag, the lines of each of its uses
 
 RIS_START = re.compile(r"^ ?TY {1,2}- ", re.MULTILINE)
-_RIS_TAG = re.compile(r" ?([A-Z][A-Z0-9]) {1,2}-(?: |$)")
+_RIS_TAG = re.compile(r" ?([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)")
 _WOS_TAG = re.compile(r"([A-Z][A-Z0-9])(?: |$)")
 _RIS_FIELDS = {
     "abstract": "AB N2",
@@ -45,7 +45,9 @@ def read(source: Source, columns: Columns) -> Iterator[Paper | Skipped]:
         fields: dict[str, object] = {}
         for field, usual in (_RIS_FIELDS if is_ris else _WOS_FIELDS).items():
             wanted = [columns.chosen.get(field, "").upper(), *usual.split()]
-            uses = next((tags[tag] for tag in wanted if any(map(any, tags.get(tag, [])))), [[]])
+            uses: list[list[str]] = next(
+                (tags[tag] for tag in wanted if any(map(any, tags.get(tag, [])))), []
+            )
             if field == "authors":
                 fields[field] = [name for use in uses for name in use]
             else:

@@ -9,6 +9,7 @@ from kg.read.markup.shield import shield, unshield
 from kg.read.markup.tags import from_tags
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff\ufffe\uffff]")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 # Composing takes quadratic time in a run of accents, so it is done a stretch at a time.
 _STRETCH = re.compile(r".{1,300}\S{0,40}")
@@ -40,7 +41,7 @@ def one_line(text: str) -> str:
     """`text` with single spaces, composed accents, and nothing that cannot be printed or stored."""
     text = " ".join(text.split())
     if not text.isprintable():
-        text = " ".join(_UNPRINTABLE.sub(_stand_in, text).split())
+        text = " ".join(_UNPRINTABLE.sub(_stand_in, _COLOUR.sub("", text)).split())
     if text.isascii():
         return text
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
