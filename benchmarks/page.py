@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Browser
 
 from benchmarks.browser import chromium, search_for, wait_for_paint
-from kg.export.page import render_page
+from kg.exporting import write
 from kg.graph import Graph
 
 
@@ -21,7 +21,7 @@ def write_page(graph: Path, page: Path) -> str:
     """Writes the page, prints its size, and returns the name of the most named entity."""
     data = Graph(graph)._snapshot().data
     started = time.perf_counter()
-    page.write_text(render_page(data, title=graph.stem).html, encoding="utf-8")
+    write(data, page)
     seconds = time.perf_counter() - started
     papers = sum(node.type == "Paper" for node in data.nodes)
     megabytes = page.stat().st_size / 1e6

@@ -12,9 +12,8 @@ from typing import Any
 from urllib.parse import urlencode
 
 from benchmarks.browser import chromium, wait_for_paint
-from kg.export.page import render_page
+from kg.exporting import node_named, write
 from kg.graph import Graph
-from kg.lookup import find_entities
 from kg.records import GraphData
 
 LAPTOP = {"width": 1360, "height": 800}
@@ -28,7 +27,7 @@ SCREENS: dict[str, dict[str, Any]] = {
 def views_of(data: GraphData, entity: str) -> dict[str, dict[str, Any]]:
     """The fragment of each view, around one entity."""
     relations = [edge for edge in data.edges if "paper" in edge.properties]
-    degrees = Counter(end for edge in relations for end in (edge.source, edge.target))
+    stated = Counter(edge.properties["paper"] for edge in relations)
     views: dict[str, dict[str, Any]] = {
         "overview": {},
         "area": {"area": 1},
@@ -36,7 +35,7 @@ def views_of(data: GraphData, entity: str) -> dict[str, dict[str, Any]]:
         "table": {"node": entity, "table": "drawn"},
     }
     if own := [edge for edge in relations if entity in (edge.source, edge.target)]:
-        edge = max(own, key=lambda edge: degrees[edge.source] + degrees[edge.target])
+        edge = max(own, key=lambda edge: stated[edge.properties["paper"]])
         neighbour = edge.target if edge.source == entity else edge.source
         views["expanded"] = {"node": entity, "open": neighbour, "pick": neighbour}
         views["link"] = {"node": entity, "link": [edge.source, edge.target]}
@@ -52,10 +51,11 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("--entity", default="DPO")
     arguments = parser.parse_args()
-    data = Graph(arguments.graph)._snapshot().data
-    views = views_of(data, find_entities(data, arguments.entity)[0])
+    snapshot = Graph(arguments.graph)._snapshot()
+    views = views_of(snapshot.data, node_named(snapshot, arguments.entity))
     if arguments.out.suffix == ".png":
-        shots = [(SCREENS["light"] | {"device_scale_factor": 2}, {arguments.out: views["entity"]})]
+        view = views.get("expanded", views["entity"])
+        shots = [(SCREENS["light"] | {"device_scale_factor": 1.5}, {arguments.out: view})]
     else:
         shots = [
             (options, {arguments.out / f"{screen}-{name}.png": v for name, v in views.items()})
@@ -63,12 +63,12 @@ def main() -> None:
         ]
     with TemporaryDirectory() as folder, chromium() as browser:
         page = Path(folder, "page.html")
-        page.write_text(render_page(data, title=arguments.graph.stem).html, encoding="utf-8")
+        write(snapshot.data, page)
         for options, pictures in shots:
             tab = browser.new_page(offline=True, **options)
             for path, view in pictures.items():
                 tab.goto(f"{page.as_uri()}#{urlencode(view, doseq=True) or 'overview'}")
-                tab.locator("#panel h2").wait_for()
+                tab.locator("main:not([aria-busy])").wait_for()
                 wait_for_paint(tab)
                 tab.screenshot(path=path)
             tab.close()

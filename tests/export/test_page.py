@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from kg.export.page import notebook_frame, render_page
-from kg.lookup import find_entities
+from kg.exporting import node_named
 from kg.records import GraphData
 
 
@@ -204,8 +204,8 @@ def test_colours_follow_the_system_and_the_switch(explore, html):
     expect(body).to_have_css("background-color", "rgb(255, 255, 255)")
 
 
-def test_the_page_opens_at_its_focus_and_still_has_an_overview(explore, data):
-    focus = find_entities(data, "Min-K%++")[0]
+def test_the_page_opens_at_its_focus_and_still_has_an_overview(explore, small, data):
+    focus = node_named(small._snapshot(), "Min-K%++")
     explorer = explore(render_page(data, title="Six papers", focus=focus).html)
     expect(explorer.heading).to_have_text("Min-K%++")
     explorer.tab.get_by_role("link", name="Six papers").click()
@@ -223,8 +223,8 @@ def test_an_empty_graph_has_a_page(explore):
     expect(explorer.caption).to_contain_text("The graph is empty.")
 
 
-def test_in_a_notebook_links_stay_inside_the_frame(explore, data):
-    focus = find_entities(data, "CalmD")[0]
+def test_in_a_notebook_links_stay_inside_the_frame(explore, small, data):
+    focus = node_named(small._snapshot(), "CalmD")
     tab = explore(notebook_frame(render_page(data, title="Six papers", focus=focus).html)).tab
     panel = tab.frame_locator("iframe").locator("#panel")
     expect(panel.locator("h2")).to_have_text("CalmD")

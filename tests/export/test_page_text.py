@@ -12,7 +12,9 @@ from kg.records import Edge, GraphData, Node
 MARKUP = '</script><!--<script><img src=x onerror="alert(1)"> {{ 7*7 }} href'
 FORMULA = '=HYPERLINK("x","(y[")'
 SENTENCE = f"We use {FORMULA} on C++ 𝒳."
-ABSTRACT = f"𝔸 😀 {MARKUP}\u2028 {SENTENCE} IT makes it work for reward-models, as a WAIT would."
+ABSTRACT = (
+    f"𝔸 😀 {MARKUP}\u2028 {SENTENCE} IT makes it work for reward-models, WAIT: https://x.org/IT"
+)
 ODD_ID = "a&pick=b #%2F/ü😀+"
 
 

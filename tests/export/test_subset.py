@@ -4,7 +4,6 @@ import pytest
 
 from kg.errors import KGError
 from kg.export.subset import select
-from kg.lookup import find_entities
 from kg.schema import EDGES, ENTITY_TYPES
 from tests.support import graph_of, stated
 
@@ -47,6 +46,10 @@ def papers_of(part):
     return {node.id for node in part.nodes if node.type == "Paper"}
 
 
+def ids_of(data, name):
+    return [node.id for node in data.nodes if node.properties.get("name") == name]
+
+
 def statements(part, *groups):
     name = {node.id: node.properties.get("name") or node.properties["text"] for node in part.nodes}
     edges = [edge for edge in part.edges if EDGES[edge.type].group in groups]
@@ -72,7 +75,7 @@ def test_papers_are_chosen_by_venue_and_year(data, choice, expected):
 
 def test_an_entity_brings_the_papers_of_its_versions(doubtful):
     def papers_for(name):
-        return papers_of(select(doubtful, entity_ids=find_entities(doubtful, name)[:1]))
+        return papers_of(select(doubtful, entity_ids=ids_of(doubtful, name)))
 
     assert papers_for("Llama") == {"a", "b", "c"}
     assert papers_for("Llama 3") == {"a", "c"}
@@ -80,7 +83,7 @@ def test_an_entity_brings_the_papers_of_its_versions(doubtful):
 
 
 def test_a_doubtful_naming_does_not_choose_its_paper(doubtful):
-    wilder = find_entities(doubtful, "Wilder")
+    wilder = ids_of(doubtful, "Wilder")
     assert papers_of(select(doubtful, entity_ids=wilder, min_confidence=0.8)) == {"b"}
 
 

@@ -14,7 +14,6 @@ FEWEST_HUB_PAPERS = 12
 MOST_HUBS = 8
 HOME_SHARE = 0.33  # a hub with this much of its papers in one area belongs to that area
 CHANCE = 0.8  # taken off the papers that two entities share, since one may be an accident
-RESOLUTION = 1.3
 
 
 @dataclass(frozen=True)
@@ -42,13 +41,13 @@ def find_areas(topics: dict[int, list[int]]) -> list[Area]:
     `topics` gives the entities that each paper works with.
     """
     uses = Counter(entity for used in topics.values() for entity in used)
-    leading = [entity for entity, _ in uses.most_common(MOST_ENTITIES)]
+    leading = [entity for entity, papers in uses.most_common(MOST_ENTITIES) if papers > 1]
     hub_size = max(HUB_SHARE * len(topics), FEWEST_HUB_PAPERS)
     hubs = [entity for entity in leading[:MOST_HUBS] if uses[entity] > hub_size]
     graph = used_together(topics, leading[len(hubs) :])
     if not graph.number_of_edges():
         return []
-    communities = nx.community.louvain_communities(graph, resolution=RESOLUTION, seed=0)
+    communities = nx.community.louvain_communities(graph, seed=0)
     area_of = {entity: area for area, members in enumerate(communities) for entity in members}
 
     homes = _homes(topics, area_of, uses)

@@ -28,11 +28,15 @@ def overview(data: GraphData, number: dict[str, int]) -> dict[str, Any]:
         leading = [entity for entity, _ in uses.most_common(MOST_DRAWN_OF_AREA)]
         return {"placed": _placed(used_together(topics, leading)), "areas": []}
     centres = spread(_bordering(topics, areas))
-    named = {number[node.id] for node in data.nodes if node.properties.get("named")}
+    products = {
+        number[node.id]
+        for node in data.nodes
+        if node.type in ("Model", "Benchmark") and node.properties["named"]
+    }
     described = [
         {
             "shared": area.shared,
-            "leader": _namesake(area, named),
+            "leader": _namesake(area, products),
             "centre": centres[place],
             "papers": area.papers,
             "entities": list(area.entities),
@@ -43,9 +47,9 @@ def overview(data: GraphData, number: dict[str, int]) -> dict[str, Any]:
     return {"placed": [], "areas": described}
 
 
-def _namesake(area: Area, named: set[int]) -> int:
-    """An area is better named after a general term than after one model or benchmark."""
-    return max(area.entities, key=lambda e: area.entities[e] / (3 if e in named else 1))
+def _namesake(area: Area, products: set[int]) -> int:
+    """An area is better named after an idea than after one model or benchmark."""
+    return max(area.entities, key=lambda e: area.entities[e] / (3 if e in products else 1))
 
 
 def _placed(graph: "nx.Graph[int]") -> list[tuple[int, float, float]]:

@@ -7,7 +7,12 @@ const CELL_ASPECT = 1.3; // cells hold lines of text, so they are made wider tha
 /** One convex polygon for each site (x and y from 0 to 1), in a box centred on the origin. */
 export function evenCells(sites, { width, height }) {
   const [w, h] = [width / CELL_ASPECT, height];
-  const box = [[0, 0], [w, 0], [w, h], [0, h]];
+  const box = [
+    [0, 0],
+    [w, 0],
+    [w, h],
+    [0, h],
+  ];
   let points = sites.map(([x, y]) => [x * w, y * h]);
   let cells;
   for (let round = 0; round < RELAXING_ROUNDS; round++) {

@@ -67,12 +67,22 @@ function aliasesOf(entity) {
   const alike = [...groupedBy([entity.name, ...entity.aliases], plain).values()];
   const aliases = alike.slice(1, 7).map(([first]) => first);
   const rest = entity.aliases.filter((alias) => !aliases.includes(alias));
-  const reasons = el("ul", {}, joined.map((reason) => el("li", {}, reason)));
+  const reasons = el(
+    "ul",
+    {},
+    joined.map((reason) => el("li", {}, reason)),
+  );
   return [
     aliases.length > 0 && el("p.quiet", {}, `Also written ${aliases.join(" · ")}`),
     rest.length > 0 &&
-      el("details", {}, el("summary", {}, counted(rest.length, "other spelling")), rest.join(" · ")),
-    joined.length > 0 && el("details", {}, el("summary", {}, "Why its spellings were joined"), reasons),
+      el(
+        "details",
+        {},
+        el("summary", {}, counted(rest.length, "other spelling")),
+        rest.join(" · "),
+      ),
+    joined.length > 0 &&
+      el("details", {}, el("summary", {}, "Why its spellings were joined"), reasons),
   ];
 }
 
@@ -99,11 +109,18 @@ function papersByYear(entity, roles) {
   const count = (year) => byYear.get(year)?.length ?? 0;
   const latest = years.slice(years.findIndex(count)).slice(-8);
   const most = greatest(latest.map(count));
-  return section("By year", latest.map((y) => barRow(String(y), count(y), most, entity.type)));
+  return section(
+    "By year",
+    latest.map((y) => barRow(String(y), count(y), most, entity.type)),
+  );
 }
 
 function papersByRole(entity, roles) {
-  const ordered = largestFirst(roles, (role) => role.paper.year ?? 0, (role) => role.confidence);
+  const ordered = largestFirst(
+    roles,
+    (role) => role.paper.year ?? 0,
+    (role) => role.confidence,
+  );
   const groups = edgeTypes.map((type) => {
     const own = ordered.filter((role) => role.type === type);
     const isQuoted = type.name === "PROPOSES" || roles.length <= 3;

@@ -17,7 +17,10 @@ export function layOutFan(root, size) {
   const step = clamp((size.width - total(margins)) / (columns || 1), 140, 320);
   const x = columns ? (margins[0] - margins[1] + step * (depthOf(left) - depthOf(right))) / 2 : 0;
   Object.assign(root, { x, y: 0, side: "below" });
-  for (const [branches, direction] of [[right, 1], [left, -1]]) {
+  for (const [branches, direction] of [
+    [right, 1],
+    [left, -1],
+  ]) {
     const rows = total(branches.map(leavesOf));
     const rowHeight = clamp((size.height - 40) / rows, 24, 190);
     stackRows(branches, (-rows * rowHeight) / 2, rowHeight);
@@ -48,7 +51,10 @@ function stackRows(branches, top, rowHeight) {
 }
 
 function reachOut(parent, branches, step) {
-  const farthest = greatest(branches.map((branch) => Math.abs(branch.y - parent.y)), 280);
+  const farthest = greatest(
+    branches.map((branch) => Math.abs(branch.y - parent.y)),
+    280,
+  );
   for (const branch of branches) {
     const isLeaf = !branch.children.length;
     const bend = isLeaf ? 0.7 * ((branch.y - parent.y) / farthest) ** 2 : 0;

@@ -13,11 +13,18 @@ export function setUpFilters() {
     edgeTypes.filter(({ group }) => groups.includes(group)).map((type) => toggle(type, type.words));
   const fieldset = (name, content) => el("fieldset", {}, el("legend", {}, name), content);
   const yearOptions = [["", "any"], ...years.map((year) => [year, year])];
-  const nameOptions = [["", "named and general"], ["named", "named only"], ["general", "general only"]];
+  const nameOptions = [
+    ["", "named and general"],
+    ["named", "named only"],
+    ["general", "general only"],
+  ];
   fill(
     byId("filter-form"),
     choice("names", "Entities", nameOptions),
-    years.length > 0 && [choice("from", "From year", yearOptions), choice("to", "To year", yearOptions)],
+    years.length > 0 && [
+      choice("from", "From year", yearOptions),
+      choice("to", "To year", yearOptions),
+    ],
     confidenceSlider(),
     fieldset("Between entities", toggles("relation", "family")),
     fieldset("From a paper", toggles("role")),

@@ -1,7 +1,15 @@
 // What the pointer and the keys do on the drawing.
 import { byId } from "./dom.js";
 import { largestFirst } from "./lists.js";
-import { NO_SELECTION, areaView, currentView, go, linkView, nodeView, toggledOpen } from "./view.js";
+import {
+  NO_SELECTION,
+  areaView,
+  currentView,
+  go,
+  linkView,
+  nodeView,
+  toggledOpen,
+} from "./view.js";
 
 const DOUBLE_CLICK_MS = 500;
 const ZOOM_STEP = 1.4;

@@ -32,7 +32,8 @@ export function placeLabels(scene, spots, toScreen, scale, size) {
     const isLegible = ({ boxes }) => boxes.every((box) => isOnScreen(box) && !hitsText(box));
     const covered = ({ boxes }) => total(boxes.map(nodesUnder));
     let label = candidates.find((one) => isLegible(one) && !covered(one));
-    if (mayCoverNodes) label ??= largestFirst(candidates.filter(isLegible), (one) => -covered(one))[0];
+    if (mayCoverNodes)
+      label ??= largestFirst(candidates.filter(isLegible), (one) => -covered(one))[0];
     if (!label) return;
     labels.push(label);
     // Two names side by side must not read as one.
@@ -51,7 +52,7 @@ export function placeLabels(scene, spots, toScreen, scale, size) {
     if (!isMuted) placeOneOf(besideMark(mark, spot, scene, scale, size), isLeading);
   }
   for (const { link } of scene.arrows.filter((arrow) => arrow.labelled)) {
-    placeOneOf(alongArrow(link, spots.get(link.source), spots.get(link.target), scene, spots));
+    placeOneOf(wordingsOf(link).flatMap((text) => alongArrow(text, link, scene, spots)));
   }
   return labels;
 }
@@ -72,16 +73,23 @@ function headingOf({ area, outline, y: middle, note }, { x, y }, scale) {
 }
 
 function besideMark(mark, spot, scene, scale, size) {
-  const font = FONTS[scene.crowded && scale < 1.5 && mark.weight === "plain" ? "small" : mark.weight];
-  const gap = spot.radius + 3;
+  const font =
+    FONTS[scene.crowded && scale < 1.5 && mark.weight === "plain" ? "small" : mark.weight];
+  const gap = spot.radius + (scene.centre && mark.side === "below" ? 7 : 3);
   const sides = [mark.side, ...Object.keys(SIDES).filter((side) => side !== mark.side)];
   return sides.flatMap((side) => {
     const [across, down] = SIDES[side];
     const toEdge = across > 0 ? size.width - spot.x - gap - 6 : spot.x - gap - 6;
     const usual = scene.crowded ? CROWDED_LABEL_WIDTH : LABEL_WIDTH + (across ? 40 : 0);
     const room = mark.labelRoom ? mark.labelRoom * scale : usual;
-    const fitted = across ? clamp(toEdge, 80, room) : clamp(2 * spot.x - 8, CROWDED_LABEL_WIDTH, room);
-    const shapes = [[fitted, 2], [Math.min(fitted, CROWDED_LABEL_WIDTH), 2], [fitted, 1]];
+    const fitted = across
+      ? clamp(toEdge, 80, room)
+      : clamp(2 * spot.x - 8, CROWDED_LABEL_WIDTH, room);
+    const shapes = [
+      [fitted, 2],
+      [Math.min(fitted, CROWDED_LABEL_WIDTH), 2],
+      [fitted, 1],
+    ];
     return shapes.slice(mark.labelRoom ? 2 : 0, scene.crowded ? 1 : 3).map((shape) => {
       const lines = wrapped(mark.node.name, font, ...shape);
       const { width, height } = block(lines, font, 0, 0).boxes[0];
@@ -95,10 +103,18 @@ function besideMark(mark, spot, scene, scale, size) {
   });
 }
 
-function alongArrow(link, from, to, scene, spots) {
-  const [first, ...others] = link.statements;
-  const counts = first.papers > 1 ? ` ×${first.papers}` : "";
-  const text = `${first.type.words}${counts}${others.length ? ` +${others.length}` : ""}`;
+/** All that an arrow stands for, if it points one way and there is room; else the strongest. */
+function wordingsOf({ source, statements }) {
+  const words = ({ type, papers }) => (papers > 1 ? `${type.words} ×${papers}` : type.words);
+  const full = statements.map(words).join(", ");
+  if (statements.length === 1) return [full];
+  const short = `${words(statements[0])} +${statements.length - 1}`;
+  const isOneWay = statements.every((statement) => statement.source === source);
+  return isOneWay && statements.length === 2 ? [full, short] : [short];
+}
+
+function alongArrow(text, link, scene, spots) {
+  const [from, to] = [spots.get(link.source), spots.get(link.target)];
   // Spokes are farthest apart at their outer end.
   const centre = spots.get(scene.centre) ?? from;
   const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
@@ -113,6 +129,16 @@ function alongArrow(link, from, to, scene, spots) {
       const along = (place / count - 0.5) * width;
       return boxAt(x + along * Math.cos(angle), y + along * Math.sin(angle), 10, 10);
     });
-    return { lines: [text], font: FONTS.small, x, y, angle, boxes, link, muted: true, backed: true };
+    return {
+      lines: [text],
+      font: FONTS.small,
+      x,
+      y,
+      angle,
+      boxes,
+      link,
+      muted: true,
+      backed: true,
+    };
   });
 }

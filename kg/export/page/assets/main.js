@@ -48,10 +48,12 @@ function showView() {
     ends: view.link.map(nodeWithId).filter(Boolean),
   };
   const place = [view.node, view.area];
-  const hadFocus = document.activeElement !== document.body;
+  const focused = document.activeElement;
   showFilters(view);
   // The size and the theme are inputs too; a mere selection leaves the zoom as the reader set it.
-  if (changed("scene", place, view.open, filters, drawing.size, document.documentElement.className)) {
+  if (
+    changed("scene", place, view.open, filters, drawing.size, document.documentElement.className)
+  ) {
     drawing.show(sceneOf(view, subject), sieve);
   }
   drawing.select(subject.picked, subject.ends);
@@ -60,7 +62,7 @@ function showView() {
   if (changed("card", place, view.pick, view.link)) byId("panel").scrollTop = 0;
   if (changed("place", place)) scrollTo(0, 0);
   // Following a link removes it, and the keyboard's place with it.
-  if (hadFocus && document.activeElement === document.body) byId("panel").focus({ preventScroll: true });
+  if (!focused.isConnected) (byId(focused.id) ?? byId("panel")).focus({ preventScroll: true });
 }
 
 function sceneOf(view, { centre, area }) {
@@ -85,14 +87,26 @@ function showAroundDrawing(view) {
     : `Click ${scene.regions ? "an area or an entity" : "a node"} to open it. Zoom in for detail.`;
   fill(
     byId("caption"),
-    el("span", {}, scene.caption, " ", scene.undrawn?.length > 0 && viewLink({ table: "all" }, "List all")),
+    el(
+      "span",
+      {},
+      scene.caption,
+      " ",
+      scene.undrawn?.length > 0 && viewLink({ table: "all" }, "List all"),
+    ),
     !isTable && el("span.hint", {}, hint),
   );
 }
 
 function panelOf(view, { centre, area, picked, ends }) {
   const cardOf = (node) => (isPaper(node) ? paperCard : entityCard)(node, sieve);
-  const actions = (...more) => el("p.actions", {}, button("← Back", () => go(NO_SELECTION)), more);
+  const actions = (...more) =>
+    el(
+      "p.actions",
+      {},
+      button("← Back", () => go(NO_SELECTION)),
+      more,
+    );
   if (ends.length === 2) return [actions(), linkCard(...ends, sieve)];
   if (picked) {
     const expand = view.open.includes(picked.id) ? "Collapse" : "Expand";
@@ -103,7 +117,8 @@ function panelOf(view, { centre, area, picked, ends }) {
     return [actions(buttons), cardOf(picked)];
   }
   if (centre) return cardOf(centre);
-  const missing = view.node !== null && el("p.notice", {}, `This page does not hold "${view.node}".`);
+  const missing =
+    view.node !== null && el("p.notice", {}, `This page does not hold "${view.node}".`);
   return [missing, area ? areaCard(area, sieve) : overviewCard(sieve)];
 }
 

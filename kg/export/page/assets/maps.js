@@ -8,7 +8,7 @@ import { FONTS, textWidth } from "./lettering.js";
 const AREA_PIXELS = 52_000;
 const MEMBER_PIXELS = 9000;
 const MOST_IN_BOLD = 8;
-const MOST_MEMBERS = 8;
+const MEMBERS_AN_AREA = 8; // more where there are few areas to share the window
 const MEMBER_ROW = 20;
 const HEADING_HEIGHT = 40;
 
@@ -41,7 +41,10 @@ function scatteredScene(places, sieve, size, linksEach) {
   const isRoomy = places.length <= 20;
   const pixelsEach = (size.width * size.height) / places.length;
   const unit = clamp(Math.sqrt(pixelsEach) / 14, 2.5, isRoomy ? 7 : 4.5);
-  const largest = greatest(kept.map(({ node }) => sieve.papersOf(node)), 8);
+  const largest = greatest(
+    kept.map(({ node }) => sieve.papersOf(node)),
+    8,
+  );
   const isProposed = (node) => node.facts.some((fact) => fact.type.name === "PROPOSES");
   const marks = largestFirst(
     kept,
@@ -56,7 +59,12 @@ function scatteredScene(places, sieve, size, linksEach) {
       x: (x - 0.5) * (size.width - Math.min(size.width * 0.08, pixelsEach / 120)),
       y: (y - 0.5) * (size.height - 16),
       radius: unit * (1 + 2.6 * Math.sqrt(share)),
-      weight: share > 0.1 && rank < MOST_IN_BOLD ? "strong" : isNotable && !isPaper(node) ? "plain" : "aside",
+      weight:
+        share > 0.1 && rank < MOST_IN_BOLD
+          ? "strong"
+          : isNotable && !isPaper(node)
+            ? "plain"
+            : "aside",
       side: "below",
     };
   });
@@ -71,8 +79,14 @@ function areasScene(sieve, size) {
   const room = clamp(Math.round((size.width * size.height) / AREA_PIXELS), 6, 20);
   const shown = areas.slice(0, room);
   const box = { width: size.width - 12, height: size.height - 12 };
-  const cells = evenCells(shown.map((area) => area.centre), box);
-  const largest = greatest(shown.flatMap((area) => area.entities.map(sieve.papersOf)), 8);
+  const cells = evenCells(
+    shown.map((area) => area.centre),
+    box,
+  );
+  const largest = greatest(
+    shown.flatMap((area) => area.entities.map(sieve.papersOf)),
+    8,
+  );
   const radius = (node) => 3.5 + 6.5 * (sieve.papersOf(node) / largest) ** 0.45;
   const mostPapers = areas.find((area) => !area.shared).papers.length;
   const regions = shown.map((area, place) => {
@@ -81,7 +95,8 @@ function areasScene(sieve, size) {
     const depth = area.shared ? 0 : papers / mostPapers;
     return { area, outline: cells[place], x, y, depth, note: counted(papers, "paper") };
   });
-  const marks = regions.flatMap((region) => fillRegion(region, sieve, radius));
+  const most = Math.round(MEMBERS_AN_AREA * Math.sqrt(room / shown.length));
+  const marks = regions.flatMap((region) => fillRegion(region, most, sieve, radius));
   // The hubs' links would run to every area.
   const local = marks.filter(({ area }) => !area.shared).map(({ node }) => node);
   const links = largestFirst(sieve.linksAmong(local), (link) => link.papers);
@@ -97,10 +112,13 @@ function areasScene(sieve, size) {
 }
 
 /** One entity a row, above and below the heading by turns, so the leading ones stand nearest. */
-function fillRegion({ area, outline, y: middle }, sieve, radius) {
-  const waiting = area.placed.map(({ node }) => node).filter(sieve.keepsNode).slice(0, MOST_MEMBERS);
+function fillRegion({ area, outline, y: middle }, most, sieve, radius) {
+  const waiting = area.placed
+    .map(({ node }) => node)
+    .filter(sieve.keepsNode)
+    .slice(0, most);
   const marks = [];
-  for (let row = 0; row < 12 && waiting.length; row++) {
+  for (let row = 0; row < most + 4 && waiting.length; row++) {
     const offset = HEADING_HEIGHT / 2 + MEMBER_ROW * (0.5 + Math.floor(row / 2));
     const y = middle + (row % 2 ? offset : -offset);
     const [above, below] = [spanAt(outline, y - 13), spanAt(outline, y + 13)];
@@ -113,7 +131,16 @@ function fillRegion({ area, outline, y: middle }, sieve, radius) {
     const leaning = 0.1 + 0.8 * area.placed.find((place) => place.node === node).x;
     const x = left + radius(node) + leaning * Math.max(0, width - needed);
     const labelRoom = width - 2 * radius(node) - 4;
-    marks.push({ node, area, x, y, radius: radius(node), side: "right", weight: "plain", labelRoom });
+    marks.push({
+      node,
+      area,
+      x,
+      y,
+      radius: radius(node),
+      side: "right",
+      weight: "plain",
+      labelRoom,
+    });
   }
   return marks;
 }

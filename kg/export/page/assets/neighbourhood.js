@@ -40,7 +40,9 @@ export function neighbourhoodScene(centre, opened, sieve, size) {
   const arrows = [...branches.values()].slice(1).map(({ link }) => ({ link, labelled: true }));
   const crossing = stated
     ? [...stated].flatMap(([entity, relations]) => sieve.linksOf(entity, relations))
-    : sieve.linksAmong([...branches.keys()]);
+    : sieve
+        .linksAmong([...branches.keys()])
+        .filter((link) => !isRole(link) || link.type.name === "PROPOSES");
   // That yet another neighbour is linked to "large language model" is no news.
   const news = ({ source, target, papers }) =>
     papers / Math.max(1, sieve.papersOf(source), sieve.papersOf(target));

@@ -1,7 +1,7 @@
 // The panels that sum up many papers: the whole graph, and one area.
 import { counted, el, figure } from "./dom.js";
-import { areas, entities, facts, isRole, packed, papers, results, years } from "./graph.js";
-import { distinct, groupedBy, largestFirst } from "./lists.js";
+import { areas, entities, facts, isRole, packed, papers, results } from "./graph.js";
+import { groupedBy, largestFirst } from "./lists.js";
 import { barRow, cardHead, listing, nodeLink, paperLine, viewLink } from "./parts.js";
 import { areaView } from "./view.js";
 
@@ -12,7 +12,10 @@ export function overviewCard(sieve) {
   const sizes = [
     [papers.filter(sieve.inYears).length, "papers"],
     [shown.length, "entities"],
-    [facts.filter((fact) => fact.paper && !isRole(fact) && sieve.keepsFact(fact)).length, "relations"],
+    [
+      facts.filter((fact) => fact.paper && !isRole(fact) && sieve.keepsFact(fact)).length,
+      "relations",
+    ],
     [results.filter(sieve.believes).length, "results"],
   ].map(([count, what]) => el("p", {}, el("strong", {}, figure(count)), " ", what));
   const own = areas.filter((area) => !area.shared);
@@ -20,7 +23,7 @@ export function overviewCard(sieve) {
   const areaRow = (area) =>
     barRow(viewLink(areaView(area), area.name), papersIn(area), own[0].papers.length);
   return [
-    cardHead(provenance() || "Overview", packed.title),
+    cardHead("Overview", packed.title),
     packed.leftOut && el("p.notice", {}, packed.leftOut.replaceAll("`", "")),
     el("div.sizes", {}, sizes),
     leaders(shown, sieve),
@@ -37,27 +40,25 @@ export function areaCard(area, sieve) {
   );
   const how = area.shared
     ? "These are used in so many areas that they belong to none."
-    : "Entities that papers use together, named after the commonest. Their counts cover all areas.";
+    : "Entities that papers use together, named after a leading one. Their counts cover all areas.";
   return [
     cardHead(`Research area · ${counted(own.length, "paper")}`, area.name),
     el("p.quiet", {}, how),
     leaders(area.entities.filter(sieve.keepsNode), sieve),
-    listing("Papers", largestFirst(own, (paper) => centrality.get(paper)), paperLine),
+    listing(
+      "Papers",
+      largestFirst(own, (paper) => centrality.get(paper)),
+      paperLine,
+    ),
   ];
-}
-
-function provenance() {
-  const venues = distinct(papers.map((paper) => paper.venue)).filter(Boolean);
-  const where = venues.length > 3 ? counted(venues.length, "venue") : venues.sort().join(", ");
-  const when = distinct([years[0], years.at(-1)]).join("–");
-  return [where, when].filter(Boolean).join(" · ");
 }
 
 function leaders(some, sieve) {
   const byType = groupedBy(some, (entity) => entity.type);
   return LEADING_TYPES.map((type) => {
     const ranked = largestFirst(byType.get(type) ?? [], sieve.papersOf);
-    const row = (one) => barRow(nodeLink(one), sieve.papersOf(one), sieve.papersOf(ranked[0]), type);
+    const row = (one) =>
+      barRow(nodeLink(one), sieve.papersOf(one), sieve.papersOf(ranked[0]), type);
     return listing(`${type}s`, ranked, row, { first: 4 });
   });
 }

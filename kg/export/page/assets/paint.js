@@ -7,7 +7,9 @@ import { clamp, greatest } from "./lists.js";
 export function themeColours() {
   const style = getComputedStyle(document.documentElement);
   const names = ["ground", "ink", "muted", "accent", "arrow", "faint-arrow"];
-  return Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]));
+  return Object.fromEntries(
+    names.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]),
+  );
 }
 
 export function paintRegions(context, regions, colours) {
@@ -42,7 +44,8 @@ export function paintLabel(context, label, ink, halo) {
     const width = textWidth(line, font);
     const left = -width / 2 - (align * (boxes[0].width - width)) / 2;
     const middle = (place - (lines.length - 1) / 2) * font.line;
-    if (label.backed) paintBox(context, [left - 4, middle - font.line / 2, width + 8, font.line], halo);
+    if (label.backed)
+      paintBox(context, [left - 4, middle - font.line / 2, width + 8, font.line], halo);
     if (halo) context.strokeText(line, left, middle);
     context.fillText(line, left, middle);
   });
@@ -92,7 +95,10 @@ export function pictureOf(canvas, marks, colours) {
   let x = 12;
   for (const { name, glyph, colour } of nodeTypes.values()) {
     if (!marks.some(({ node }) => node.type === name)) continue;
-    for (const [text, ink, gap] of [[glyph, colour, 3], [name, colours.ink, 9]]) {
+    for (const [text, ink, gap] of [
+      [glyph, colour, 3],
+      [name, colours.ink, 9],
+    ]) {
       context.fillStyle = ink;
       context.fillText(text, x, canvas.clientHeight + 20);
       x += textWidth(text, FONTS.small) + gap;

@@ -28,7 +28,13 @@ export function paperCard(paper, sieve) {
     const about = { style: tinted(entity.type), title: `${entity.name} (${entity.type})` };
     return el("a.mention", { href: fragmentWith(nodeView(entity)), ...about }, words);
   };
-  const marked = (text) => withMentions(text, paper, roles.map((role) => role.target), mention);
+  const marked = (text) =>
+    withMentions(
+      text,
+      paper,
+      roles.map((role) => role.target),
+      mention,
+    );
   const kind = [[glyphOf("Paper"), "Paper"], whereAndWhen(paper), decision].filter(Boolean);
   const byline = authors.slice(0, MOST_AUTHORS).join(", ");
   const byRole = edgeTypes.map((type) => {
@@ -52,14 +58,21 @@ function outwardLinks({ url, doi, arxiv, code = [] }) {
     doi && outwardLink("DOI", `https://doi.org/${escaped(doi)}`),
     arxiv && outwardLink("arXiv", `https://arxiv.org/abs/${escaped(arxiv)}`),
     // Abstracts often leave the scheme out: github.com/name/project.
-    ...code.map((link) => outwardLink("Code", link.replace(/^(?=[\w-]+\.[\w.-]+(\/|$))/, "https://"))),
+    ...code.map((link) =>
+      outwardLink("Code", link.replace(/^(?=[\w-]+\.[\w.-]+(\/|$))/, "https://")),
+    ),
   ].filter(Boolean);
 }
 
 /** Only a web address becomes a link; "javascript:" and the like stay text. */
 function outwardLink(name, address) {
   if (!/^https?:\/\//i.test(address)) return el("span.quiet", {}, `${name}: ${address}`);
-  const attributes = { href: address, title: address, target: "_blank", rel: "noopener noreferrer" };
+  const attributes = {
+    href: address,
+    title: address,
+    target: "_blank",
+    rel: "noopener noreferrer",
+  };
   return el("a.button", attributes, name);
 }
 

@@ -47,9 +47,10 @@ export function barRow(content, count, most, type) {
 /** The text, with `wrap(words, entity)` in place of each of the paper's spellings of an entity. */
 export function withMentions(text, paper, entities, wrap) {
   const { forms } = textOf(paper);
+  const prose = text.replace(/https?:\/\/\S+/g, (address) => "/".repeat(address.length));
   const found = entities.flatMap((entity) =>
     (forms[entity.number] ?? []).flatMap((form) =>
-      [...text.matchAll(patternOf(form))].map((match) => {
+      [...prose.matchAll(patternOf(form, entity))].map((match) => {
         const [start, end] = [match.index, match.index + match[0].length];
         return { start, end, entity };
       }),
@@ -69,11 +70,12 @@ export function withMentions(text, paper, entities, wrap) {
 }
 
 /** Plurals, hyphens and letter case may vary, but the acronym "IT" is not the word "it". */
-function patternOf(form) {
+function patternOf(form, { named }) {
   const stem = form.length > 3 ? form.replace(/s$/, "") : form;
   const body = stem.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/[-\s]+/g, "[-\\s]+");
   const letter = "[\\p{Script=Latin}\\p{N}]";
-  const flags = /\s/.test(form) || !/\p{Lu}/u.test(form) ? "giu" : "gu";
+  const keepsCase = !/\s/.test(form) && (named ? /\p{Lu}/u : /.\p{Lu}/u).test(form);
+  const flags = keepsCase ? "gu" : "giu";
   return new RegExp(`(?<!${letter})${body}s?(?!${letter})`, flags);
 }
 

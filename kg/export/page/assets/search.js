@@ -8,7 +8,11 @@ import { go, nodeView } from "./view.js";
 const MOST_SUGGESTIONS = 8;
 
 /** Without case, accents, spaces or punctuation, but Min-K%++ is still not Min-K%. */
-const searchKey = (text) => text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\p{N}+%]+/gu, "");
+const searchKey = (text) =>
+  text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}+%]+/gu, "");
 
 let spellings;
 function allSpellings() {
@@ -34,7 +38,8 @@ function bestMatches(typed) {
   const best = new Map();
   for (const spelling of allSpellings()) {
     const { node } = spelling;
-    const level = isPaper(node) && node.id === typed ? 5 : closeness(spelling, typed, wanted, words);
+    const level =
+      isPaper(node) && node.id === typed ? 5 : closeness(spelling, typed, wanted, words);
     if (level > (best.get(node)?.level ?? 0)) best.set(node, { ...spelling, level });
   }
   const matches = [...best.values()].map((match) => {
@@ -43,7 +48,11 @@ function bestMatches(typed) {
     const score = Math.log2(1 + papers) + (match.level >= 4 ? 100 + match.level : 3 * match.level);
     return { ...match, papers, score };
   });
-  return largestFirst(matches, (m) => m.score, (m) => -m.text.length).slice(0, MOST_SUGGESTIONS);
+  return largestFirst(
+    matches,
+    (m) => m.score,
+    (m) => -m.text.length,
+  ).slice(0, MOST_SUGGESTIONS);
 }
 
 export function setUpSearch() {

@@ -8,7 +8,10 @@ export class Sieve {
     this.from = Number(view.from) || -Infinity;
     this.to = Number(view.to) || Infinity;
     this.confidence = Number(view.confidence) || 0;
-    this.named = new Map([["named", 1], ["general", 0]]).get(view.names);
+    this.named = new Map([
+      ["named", 1],
+      ["general", 0],
+    ]).get(view.names);
     this.paperCounts = new Uint32Array(nodes.length);
     for (const fact of facts) {
       if (isRole(fact) && this.keepsFact(fact)) this.paperCounts[fact.target.number]++;

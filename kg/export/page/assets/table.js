@@ -60,9 +60,18 @@ export class Table {
     const cell = (row, column) =>
       el("td", { class: classOf(column) }, (column.cell ?? column.value)(row));
     const body = el("tbody");
-    const line = (row) => el("tr", {}, columns.map((column) => cell(row, column)));
+    const line = (row) =>
+      el(
+        "tr",
+        {},
+        columns.map((column) => cell(row, column)),
+      );
     const more = revealInSteps(body, this.sortedRows(), line, 200);
-    const head = el("tr", {}, columns.map((column) => this.heading(column, classOf(column))));
+    const head = el(
+      "tr",
+      {},
+      columns.map((column) => this.heading(column, classOf(column))),
+    );
     fill(byId("table"), this.undrawnSwitch(), el("table", {}, el("thead", {}, head), body), more);
   }
 
@@ -80,8 +89,14 @@ export class Table {
   undrawnSwitch() {
     if (!this.scene.undrawn?.length) return null;
     const onchange = () => go({ table: box.checked ? "all" : "drawn" });
-    const box = el("input", { type: "checkbox", checked: this.withUndrawn ? "" : null, onchange });
-    return el("label", {}, box, ` Include the links not drawn (${figure(this.scene.undrawn.length)})`);
+    const box = el("input", { id: "with-undrawn", type: "checkbox", onchange });
+    box.checked = this.withUndrawn;
+    return el(
+      "label",
+      {},
+      box,
+      ` Include the links not drawn (${figure(this.scene.undrawn.length)})`,
+    );
   }
 
   csv() {
