@@ -53,8 +53,8 @@ def find_areas(topics: dict[int, list[int]]) -> list[Area]:
     homes = _homes(topics, area_of, uses)
     for hub in hubs:
         spread = Counter(area for paper, area in homes.items() if hub in topics[paper])
-        for area, papers in spread.most_common(1):
-            if papers >= HOME_SHARE * spread.total():
+        for area, count in spread.most_common(1):
+            if count >= HOME_SHARE * spread.total():
                 area_of[hub] = area
 
     papers_of = defaultdict(list)
