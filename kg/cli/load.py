@@ -24,6 +24,7 @@ def _refuse_password(_: str) -> NoReturn:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_server_arguments(parser)
+    parser.add_argument("-p", type=_refuse_password, help=argparse.SUPPRESS)  # as in cypher-shell
     parser.add_argument(
         "--replace", action="store_true", help="take the place of another graph loaded there"
     )

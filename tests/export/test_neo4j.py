@@ -173,6 +173,7 @@ def test_a_port_that_is_not_bolt(small):
     ("words", "message"),
     [
         (["--password", "hunter2"], "NEO4J_PASSWORD"),
+        (["-p", "hunter2"], "NEO4J_PASSWORD"),
         (["--password=hunter2"], "NEO4J_PASSWORD"),
         (["--uri", "unset://neo4j:hunter2@"], "NEO4J_PASSWORD"),
         (["--uri", "unset://"], "is no URI of Neo4j"),
