@@ -1,7 +1,16 @@
 """A typed knowledge graph from machine-learning paper abstracts."""
 
-from kg.api import build, open, pipeline, remove
+from kg.api import build, fetch_arxiv, fetch_openreview, open, pipeline, remove
 from kg.errors import KGError
 from kg.graph import Graph
 
-__all__ = ["Graph", "KGError", "build", "open", "pipeline", "remove"]
+__all__ = [
+    "Graph",
+    "KGError",
+    "build",
+    "fetch_arxiv",
+    "fetch_openreview",
+    "open",
+    "pipeline",
+    "remove",
+]

@@ -57,6 +57,33 @@ def open(path: StrPath = "graph.kg") -> Graph:
     return Graph(path)
 
 
+def fetch_openreview(
+    venue: str,
+    year: int | None,
+    path: StrPath,
+    *,
+    progress: Callable[[int, int], None] | None = None,
+) -> int:
+    """Save a venue's accepted papers as JSON Lines, and return how many there are."""
+    from kg.read import fetch
+
+    return fetch.fetch_openreview(venue, year, fspath(path), progress=progress)
+
+
+def fetch_arxiv(
+    query: str,
+    path: StrPath,
+    *,
+    limit: int = 100,
+    newest: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+) -> int:
+    """Save the results of an arXiv search as JSON Lines, and return how many there are."""
+    from kg.read import fetch
+
+    return fetch.fetch_arxiv(query, fspath(path), limit=limit, newest=newest, progress=progress)
+
+
 def pipeline(model: StrPath | None = None) -> "Language":
     """The extractor as a spaCy pipeline. It takes plain text, with any title on the first line."""
     from kg.extract.pipeline import make_pipeline

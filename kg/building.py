@@ -1,11 +1,12 @@
 """Changing a graph file: adding papers and taking them out."""
 
+import shutil
+import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import msgspec
 from filelock import FileLock, Timeout
@@ -50,10 +51,10 @@ def build_graph(
     model = model_id(weights_folder(extracting.model))
     corrections_text = None if corrections is None else read_corrections(corrections)
     summary = Summary()
-    with _disk_failures(path), TemporaryDirectory(prefix="kg-") as scratch:
-        with closing(Incoming(Path(scratch, "incoming"))) as incoming:
+    with _only_writer(path) as scratch:
+        with closing(Incoming(scratch / "incoming")) as incoming:
             _read(inputs, columns, incoming, summary)
-        with _only_writer(path), open_store(path, create=True) as store:
+        with open_store(path, create=True) as store:
             store.attach(incoming)
             summary.model_changed = not store.is_empty() and store.setting("model") != model
             _extract(store, model, extracting, summary)
@@ -70,32 +71,33 @@ def build_graph(
 
 def remove_papers(ids: Iterable[str], path: Path) -> Graph:
     check_format(path)
-    with _disk_failures(path), _only_writer(path), open_store(path) as store:
+    with _only_writer(path), open_store(path) as store:
         stored = ids_of_papers(ids, [paper for paper, _ in store.papers()])
         return _commit(path, store, lambda: store.remove(stored), Summary())
 
 
 @contextmanager
-def _disk_failures(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise KGError(f"{path}: cannot be written: {error.strerror or error}.") from error
+def _only_writer(path: Path) -> Iterator[Path]:
+    """Yield a scratch folder on the graph's own disk, while no one else may change the graph.
 
-
-@contextmanager
-def _only_writer(path: Path) -> Iterator[None]:
-    """The system frees the lock when its holder dies, so a killed build leaves none behind."""
+    The system frees the lock when its holder dies, and the next writer clears what it left.
+    """
     folder = cache_folder(path)
-    folder.mkdir(exist_ok=True)
+    scratch = folder / "scratch"
     try:
-        held = FileLock(folder / "writer.lock").acquire(timeout=0)
+        folder.mkdir(exist_ok=True)
+        with FileLock(folder / "writer.lock", timeout=0):
+            try:
+                shutil.rmtree(scratch, ignore_errors=True)
+                scratch.mkdir()
+                yield scratch
+            finally:
+                shutil.rmtree(scratch if path.exists() else folder, ignore_errors=True)
     except Timeout:
-        raise KGError(
-            f"{path}: busy: another build is changing it. Try again when that ends."
-        ) from None
-    with held:
-        yield
+        raise KGError(f"{path}: busy: another build is changing it. Try again later.") from None
+    except (OSError, sqlite3.Error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise KGError(f"{path}: cannot be written: {cause}.") from error
 
 
 def _read(

@@ -42,10 +42,18 @@ def part_of(
     if not 0 <= min_confidence <= 1:
         raise UsageError(f"A confidence is between 0 and 1, not {min_confidence}.")
     with open_names(snapshot) as names:
-        ids = [names.find(name)[0].id for name in entities]
+        ids = [names.find(name)[0].id for name in _several(entities)]
     return select(
-        snapshot.data, min_confidence=min_confidence, venues=venues, years=years, entity_ids=ids
+        snapshot.data,
+        min_confidence=min_confidence,
+        venues=_several(venues),
+        years=years,
+        entity_ids=ids,
     )
+
+
+def _several(names: Iterable[str]) -> Iterable[str]:
+    return [names] if isinstance(names, str) else names
 
 
 def node_named(snapshot: Snapshot, name: str) -> str:
@@ -78,9 +86,10 @@ def page_title(data: GraphData) -> str:
     return f"{' and '.join(venues) or 'Papers'} {span}".strip()
 
 
-def open_in_browser(page: Path) -> bool:
-    """False where there is no desktop: a text browser would take over the terminal."""
+def open_in_browser(page: Path) -> None:
+    """Only on a desktop: elsewhere a text browser would take over the terminal."""
     has_desktop = sys.platform in ("win32", "darwin") or any(
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
     )
-    return has_desktop and webbrowser.open(page.resolve().as_uri())
+    if has_desktop:
+        webbrowser.open(page.resolve().as_uri())

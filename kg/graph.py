@@ -1,17 +1,26 @@
 """The Graph: what a program holds. Each method joins stages that do not know each other."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from kg.errors import UsageError
+from kg.export import check_ending
 from kg.files import shipped
 from kg.identity import digest
 from kg.query.rows import Rows
 from kg.records import GraphData
 from kg.snapshot import Snapshot
 from kg.store import Store, open_store
+from kg.summary import Summary
+
+if TYPE_CHECKING:
+    import networkx
+    import rdflib
+
+    from kg.exporting import Exported
 
 TIMEOUT_SECONDS = 30.0
 
@@ -36,6 +45,7 @@ class Graph:
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self.path = Path(path)
+        self.summary: Summary | None = None  # of the build or removal that returned this Graph
         self._last: Snapshot | None = None
 
     def __repr__(self) -> str:
@@ -73,6 +83,55 @@ class Graph:
         from kg.query.card import card
 
         return card(self._snapshot(), name, width)
+
+    def export(
+        self,
+        path: str | PathLike[str],
+        *,
+        min_confidence: float = 0.0,
+        venues: Iterable[str] = (),
+        years: Iterable[int] = (),
+        entities: Iterable[str] = (),
+        base_iri: str | None = None,
+    ) -> "Exported":
+        """Write the graph in the format that the ending names, or only what some papers say."""
+        from kg import exporting
+
+        if Path(path).exists() and self.path.exists() and self.path.samefile(path):
+            raise UsageError(f"{path}: is the graph itself. Export to another file.")
+        check_ending(Path(path))
+        part = exporting.part_of(self._snapshot(), min_confidence, venues, years, entities)
+        return exporting.write(part, Path(path), base_iri)
+
+    def view(self, name: str | None = None) -> "Exported":
+        """Write the page beside the graph, and open it at `name` if a browser is at hand."""
+        from kg import exporting
+
+        snapshot = self._snapshot()
+        focus = None if name is None else exporting.node_named(snapshot, name)
+        page = self.path.with_name(f"{self.path.name}.html")
+        exported = exporting.write(snapshot.data, page, focus=focus)
+        exporting.open_in_browser(page)
+        return exported
+
+    def to_networkx(self) -> "networkx.MultiDiGraph":
+        """With the nodes, edges and properties of the `.json` export."""
+        from kg.export.nodelink import to_networkx
+
+        return to_networkx(self._snapshot().data)
+
+    def to_rdflib(self, *, base_iri: str | None = None) -> "rdflib.Graph":
+        """With the triples of the RDF exports."""
+        from kg.export.rdf import to_rdflib
+
+        return to_rdflib(self._snapshot().data, base_iri)
+
+    def _repr_html_(self) -> str:
+        from kg.export.page import notebook_frame, render_page
+        from kg.exporting import page_title
+
+        data = self._snapshot().data
+        return notebook_frame(render_page(data, title=page_title(data)).html)
 
     def load_neo4j(
         self,

@@ -125,10 +125,3 @@ def open_names(snapshot: Snapshot) -> Iterator[Names]:
             yield Names(index)
     except sqlite3.Error as error:
         raise KGError(f"{path}: {error}. Delete this file; it is made again.") from error
-
-
-def find_entities(data: GraphData, name: str) -> list[str]:
-    """The ids of the entities that `name` may mean, the likeliest first."""
-    with closing(sqlite3.connect(":memory:")) as index:
-        _fill(index, data)
-        return [match.id for match in Names(index).find(name)]

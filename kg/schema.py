@@ -67,6 +67,8 @@ SLOT_EDGES: dict[str, str] = {
     edge["slot"]: name for name, edge in _DECLARED["edges"].items() if "slot" in edge
 }
 
+ALWAYS_NAMED = {"Benchmark": True, "Task": False}  # the other types may be either
+
 ROLE_EDGES: dict[tuple[str, str], str] = {
     (edge["role"], target): name
     for name, edge in _DECLARED["edges"].items()

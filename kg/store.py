@@ -192,7 +192,8 @@ class Store:
         held = "SELECT 1 FROM {} AS twin WHERE twin.id = old.id AND twin.paper = old.paper"
         incoming = ids("SELECT id FROM incoming.papers")
         added = incoming - ids("SELECT id FROM main.papers")
-        outdated = f"FROM main.papers AS old WHERE {_SUPERSEDED} AND NOT EXISTS ({held.format('incoming.papers')})"
+        comes_again = held.format("incoming.papers")
+        outdated = f"FROM main.papers AS old WHERE {_SUPERSEDED} AND NOT EXISTS ({comes_again})"
         fresh = f"FROM incoming.papers AS old WHERE NOT EXISTS ({held.format('main.papers')})"
         changed = ids(f"SELECT id {outdated}") | ids(f"SELECT id {fresh}")
         if changed:
@@ -219,7 +220,8 @@ class Store:
 # A paper's own id again replaces it. An id that we derived (a DOI, say) may come from two exports
 # that each know part of the metadata, so both stay unless the file is the same or the text differs.
 _SUPERSEDED = """EXISTS (SELECT 1 FROM incoming.papers AS new WHERE new.id = old.id AND (
-    json_extract(new.paper, '$.id') IS NOT NULL OR new.source = old.source OR new.wording != old.wording
+    json_extract(new.paper, '$.id') IS NOT NULL
+    OR new.source = old.source OR new.wording != old.wording
 ))"""
 
 
@@ -234,7 +236,8 @@ def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
             connection.execute("PRAGMA cache_spill = OFF")  # readers go on until the commit
             yield Store(connection)
     except sqlite3.Error as error:
-        raise KGError(f"{path}: {error}. The graph is as it was.") from error
+        hint = " Is the disk full?" if "I/O" in str(error) else ""
+        raise KGError(f"{path}: {error}.{hint} The graph is as it was.") from error
 
 
 def _create(path: Path) -> None:

@@ -90,16 +90,15 @@ def _places(records: list[Skipped]) -> list[str]:
 
 def _holdings(graph: Tally, added: int) -> list[str]:
     counts = [counted(graph.nodes.get(kind, 0), kind.lower()) for kind in ("Paper", *ENTITY_TYPES)]
+    counts.append(counted(graph.relations, "relation"))
     results = counted(graph.nodes.get("Result", 0), "result")
-    lines = [
-        f"The graph holds {', '.join(counts)}, {counted(graph.relations, 'relation')} and {results}."
-    ]
+    lines = [f"The graph holds {', '.join(counts)} and {results}."]
     if added > graph.nodes.get("Paper", 0):
         lines.append("Papers with the same DOI, arXiv id or text are one node.")
     if graph.without_entities:
         lines.append(f"{counted(graph.without_entities, 'paper')} gave no entities.")
     if graph.unfit_relations:
         lines.append(
-            f"Dropped {counted(graph.unfit_relations, 'relation')} that the voted types do not allow."
+            f"Dropped {counted(graph.unfit_relations, 'relation')} that no longer fit the types."
         )
     return lines + graph.unmatched_corrections

@@ -1,12 +1,17 @@
 """Graphs with known facts, made without the model."""
 
+import json
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kg.extract.numbers import find_numbers
+from kg.extract.weights import SHIPPED
 from kg.extract.words import split_words
+from kg.files import shipped
 from kg.graph import Graph
 from kg.identity import digest
+from kg.read import read_input
 from kg.records import Extraction, FoundEntity, FoundRelation, FoundResult, Paper
 from kg.store import Incoming, open_store
 
@@ -60,3 +65,30 @@ def graph_of(path, papers):
         with store.changing():
             store.take_incoming("stated")
     return Graph(path)
+
+
+def sample_records():
+    """The shipped sample as JSON records with ids."""
+    papers = read_input(shipped("data/sample.txt"))
+    return [
+        {"id": f"p{number:02}", "title": paper.title, "abstract": paper.abstract, "year": 2025}
+        for number, paper in enumerate(papers)
+    ]
+
+
+def write_records(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+    return path
+
+
+def exported(graph):
+    """The bytes of a graph's JSON."""
+    return graph.export(graph.path.with_suffix(".json")).path.read_bytes()
+
+
+def other_model(folder):
+    """The shipped weights, made to count as another model."""
+    shutil.copytree(SHIPPED, folder)
+    with (folder / "calibration.json").open("a", encoding="utf-8") as file:
+        file.write("\n")
+    return folder

@@ -4,6 +4,7 @@ import re
 import shlex
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
+import kg
 from kg.cli.progress import progress_bar
 
 
@@ -25,16 +26,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from kg.read.fetch import fetch_arxiv, fetch_openreview
-
     with progress_bar("Fetching") as progress:
         if arguments.service == "openreview":
             path = arguments.output or _file_name(f"{arguments.venue}{arguments.year or ''}")
-            count = fetch_openreview(arguments.venue, arguments.year, path, progress=progress)
+            count = kg.fetch_openreview(arguments.venue, arguments.year, path, progress=progress)
         else:
             path = arguments.output or _file_name(f"arxiv {arguments.query}")
             options = {"limit": arguments.limit, "newest": arguments.newest}
-            count = fetch_arxiv(arguments.query, path, **options, progress=progress)
+            count = kg.fetch_arxiv(arguments.query, path, **options, progress=progress)
     where = "" if arguments.graph == "graph.kg" else f" -g {shlex.quote(arguments.graph)}"
     print(f"Saved {count:,} paper{'s' * (count != 1)} in {path}.")
     print(f"\nTry next:\n  kg build {shlex.quote(path)}{where}")

@@ -23,8 +23,9 @@ class Scale:
     bias: float = 0.0
     keep_from: float = 0.0
 
-    def chance(self, cues: Cues) -> float:
-        score = self.bias + sum(w * cue for w, cue in zip(self.weights, cues, strict=False))
+    def chance(self, cues: Cues, doubt: float = 0.0) -> float:
+        """`doubt` is taken from the log odds."""
+        score = self.bias - doubt + sum(w * cue for w, cue in zip(self.weights, cues, strict=False))
         return (1 + math.tanh(score / 2)) / 2
 
 

@@ -3,28 +3,27 @@
 import re
 from collections.abc import Set
 
+from kg.extract.comparisons import BEATS
 from kg.extract.words import Words
 from kg.records import Span
 
-_BEATS = (
-    r"outperform|surpass|\bbeat|exceed|superior|better|improv|\bover\b|\bthan\b|compar|baseline"
-)
+_COMPARES = rf"{BEATS}|\bthan\b|compar|baseline|competitive|on par|match"
 _TESTS = r"experiment|evaluat|benchmark|dataset|results|achiev|test|validat"
 _TRAINS = r"train|tun(?:e|ing)"
 _WORDING = {
     name: re.compile(pattern, re.IGNORECASE)
     for name, pattern in {
         "proposes": r"propos|introduc|present|develop|called|named|dubbed|termed|releas|construct",
-        "baseline": _BEATS,
+        "baseline": _COMPARES,
         "trains": _TRAINS,
         "uses": r"\b(?:we|our|experiments|this (?:paper|work|study))\b",
         "mentions": r"\w",
-        "BASED_ON": r"based|buil[dt]|exten[ds]|variant|leverag|\bus(?:es?|ing)\b|combin|integrat|incorporat|employ",
+        "BASED_ON": r"based|buil[dt]|exten[ds]|variant|leverag|\bus(?:es?|ing)\b|combin|integrat",
         "APPLIED_TO": r"\bfor\b|appl[yi]|experiment",
         "USED_FOR": r"\bfor\b|address|tackl|solv|mitigat",
         "EVALUATED_ON": _TESTS,
         "TRAINED_ON": _TRAINS,
-        "OUTPERFORMS": _BEATS,
+        "OUTPERFORMS": BEATS,
         "IS_A": r"such as|\blike\b|includ|e\.g\.|, an? |\bis an?\b",
     }.items()
 }

@@ -6,17 +6,18 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from kg.extract.calibration import Calibration, Cues, Scale, logit
+from kg.extract.comparisons import stance
 from kg.extract.evidence import relation_evidence, role_evidence
-from kg.extract.mentions import spelling
+from kg.extract.field import is_well_known, strangeness
+from kg.extract.mentions import written_form
 from kg.extract.model import Verdicts, sigmoid, softmax
 from kg.extract.terms import LABELLED_SHARE, USAGE_COLUMNS
 from kg.records import Extraction, FoundEntity, FoundRelation, FoundResult
-from kg.schema import ENTITY_TYPES, RELATIONS, ROLE_EDGES, ROLES, SLOT_EDGES, fits
+from kg.schema import ALWAYS_NAMED, ENTITY_TYPES, RELATIONS, ROLE_EDGES, ROLES, SLOT_EDGES, fits
 
 RESULT_KINDS = ("score", "gain")
 _WORTH_WEIGHING = 0.1
 _ROLE_FITS = np.array([[(role, kind) in ROLE_EDGES for role in ROLES] for kind in ENTITY_TYPES])
-_ALWAYS_NAMED = {"Benchmark": True, "Task": False}
 
 Fact = TypeVar("Fact", FoundEntity, FoundRelation, FoundResult)
 
@@ -27,6 +28,7 @@ class Guess(Generic[Fact]):
 
     fact: Fact
     cues: Cues
+    doubt: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -62,10 +64,17 @@ def _sentences(verdicts: Verdicts, item: int) -> set[int]:
     return set(reading.words.sentence[reading.spans.first[verdicts.groups[item]]].tolist())
 
 
+def _comparisons(verdicts: Verdicts, item: int) -> tuple[set[int], bool]:
+    """The sentences that say that the item is beaten, and whether any denies it."""
+    words, firsts = verdicts.reading.words, verdicts.reading.spans.first[verdicts.groups[item]]
+    stances = [(int(words.sentence[word]), stance(words, word)) for word in firsts.tolist()]
+    return {sentence for sentence, own in stances if own > 0}, any(own < 0 for _, own in stances)
+
+
 def entity_guesses(verdicts: Verdicts) -> list[Guess[FoundEntity]]:
     reading, judged = verdicts.reading, verdicts.judged
     types, roles, named = softmax(judged["type"]), softmax(judged["role"]), sigmoid(judged["named"])
-    guesses = []
+    guesses, doubt = [], strangeness(reading)
     for item, group in enumerate(verdicts.groups):
         spans = verdicts.span_chances[group]
         by_type = spans[:, 1:].mean(axis=0) + types[item, 1:]
@@ -73,8 +82,8 @@ def entity_guesses(verdicts: Verdicts) -> list[Guess[FoundEntity]]:
         kind = ENTITY_TYPES[best]
         fitting = roles[item] * _ROLE_FITS[best] + 1e-9
         role = ROLES[int(fitting.argmax())]
-        is_named = _ALWAYS_NAMED.get(kind, bool(named[item, 0] > 0.5))
-        forms = tuple(dict.fromkeys(spelling(reading, row) for row in group))
+        is_named = ALWAYS_NAMED.get(kind, bool(named[item, 0] > 0.5))
+        forms = tuple(dict.fromkeys(written_form(reading, row) for row in group))
         evidence = role_evidence(reading.words, role, _sentences(verdicts, item))
         known = reading.span_features[group].max(axis=0)
         cues = [
@@ -90,7 +99,8 @@ def entity_guesses(verdicts: Verdicts) -> list[Guess[FoundEntity]]:
             *(float(kind == other) for other in ENTITY_TYPES),
         ]
         role_chance = float(fitting.max() / fitting.sum())
-        guesses.append(Guess(FoundEntity(kind, is_named, role, forms, evidence, role_chance), cues))
+        entity = FoundEntity(kind, is_named, role, forms, evidence, role_chance)
+        guesses.append(Guess(entity, cues, 0 if doubt and is_well_known(reading, group) else doubt))
     return guesses
 
 
@@ -102,7 +112,7 @@ def keep_entities(guesses: list[Guess[FoundEntity]], calibration: Calibration) -
     """An entity's `confidence` becomes the chance that its type and its role are both right."""
     kept = []
     for item, guess in enumerate(guesses):
-        chance = calibration.entity.chance(guess.cues)
+        chance = calibration.entity.chance(guess.cues, guess.doubt)
         if chance >= calibration.entity.keep_from:
             confidence = calibration.role.chance(role_cues(chance, guess.fact.confidence))
             kept.append(Kept(item, replace(guess.fact, confidence=round(confidence, 3)), chance))
@@ -123,6 +133,12 @@ def relation_guesses(verdicts: Verdicts, kept: list[Kept]) -> list[Guess[FoundRe
         ):
             continue  # no relation here holds both ways
         with_head, with_tail = _sentences(verdicts, head.item), _sentences(verdicts, tail.item)
+        beaten: set[int] = set()
+        if relation == "OUTPERFORMS":
+            beaten, denied = _comparisons(verdicts, tail.item)
+            if denied and not beaten:
+                continue
+            with_tail = beaten or with_tail
         is_own = head.entity.role == "proposes"
         evidence = relation_evidence(verdicts.reading.words, relation, with_head, with_tail, is_own)
         cues = [
@@ -133,6 +149,7 @@ def relation_guesses(verdicts: Verdicts, kept: list[Kept]) -> list[Guess[FoundRe
             chance - float(chances[source, target].max()),
             float(is_own),
             float(not with_head.isdisjoint(with_tail)),
+            float(bool(beaten)),
             float(relation == "OUTPERFORMS" and tail.entity.role != "baseline"),
             *(float(relation == other) for other in RELATIONS),
         ]

@@ -4,7 +4,7 @@ An item is a group of mentions or a number; the groups come first.
 """
 
 import re
-from itertools import permutations
+from itertools import pairwise, permutations
 
 import numpy as np
 
@@ -110,7 +110,7 @@ def _lists(reading: Reading, first: Ints, last: Ints, is_number: Ints) -> tuple[
     place, chain = np.zeros(len(first), dtype=np.int64), np.arange(len(first))
     for kind, gap in ((False, _LIST_GAP), (True, _NUMBER_LIST_GAP)):
         order = [index for index in np.argsort(first).tolist() if is_number[index] == kind]
-        for before, after in zip(order, order[1:], strict=False):
+        for before, after in pairwise(order):
             if gap.fullmatch(words.text, words.end[last[before]], words.start[first[after]]):
                 place[after], chain[after] = place[before] + 1, chain[before]
     return place, np.bincount(chain)[chain], chain

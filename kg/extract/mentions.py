@@ -1,12 +1,14 @@
 """From scored spans to mentions, and from mentions to the groups that name one thing."""
 
+import re
 from collections.abc import Iterable
+from itertools import combinations, pairwise
 
 import numpy as np
 
 from kg.extract.reading import Reading
 from kg.extract.words import Floats
-from kg.spelling import abbreviates
+from kg.spelling import abbreviates, form_key, plain_words
 
 Group = list[int]  # rows of Reading.spans, in the order of the text
 
@@ -38,6 +40,14 @@ def spelling(reading: Reading, row: int) -> str:
     return reading.words.between(reading.spans.first[row], reading.spans.last[row])
 
 
+def written_form(reading: Reading, row: int) -> str:
+    """The spelling without a possessive, and with the bracket that it opens closed."""
+    form = re.sub("['’]s$", "", spelling(reading, row))
+    end = int(reading.words.end[reading.spans.last[row]])
+    is_open = form.count("(") > form.count(")")
+    return form + ")" if is_open and reading.words.text[end : end + 1] == ")" else form
+
+
 def group_mentions(reading: Reading, rows: list[int]) -> list[Group]:
     """Join mentions with one spelling, and a long form with the acronym in brackets after it."""
     by_key: dict[int, Group] = {}
@@ -46,10 +56,36 @@ def group_mentions(reading: Reading, rows: list[int]) -> list[Group]:
     place = {key: index for index, key in enumerate(by_key)}
     defined = [
         (place[int(reading.spans.key[before])], place[int(reading.spans.key[after])])
-        for before, after in zip(rows, rows[1:], strict=False)
+        for before, after in pairwise(rows)
         if _defines(reading, before, after)
     ]
-    return join_groups(reading, list(by_key.values()), defined)
+    groups = list(by_key.values())
+    return join_groups(reading, groups, defined + _by_initials(reading, groups, defined))
+
+
+def _by_initials(
+    reading: Reading, groups: list[Group], defined: list[tuple[int, int]]
+) -> list[tuple[int, int]]:
+    """An acronym that no bracket defines goes with the one long form whose initials it is.
+
+    So does "multi-hop QA" with "multi-hop question answering".
+    """
+    forms = [spelling(reading, group[0]) for group in groups]
+    shortened: dict[str, set[int]] = {}
+    for index, form in enumerate(forms):
+        words = plain_words(form)
+        for start, stop in combinations(range(len(words) + 1), 2):
+            if stop - start > 1 and (start == 0 or stop == len(words)):
+                initials = "".join(word[0] for word in words[start:stop])
+                key = form_key("".join([*words[:start], initials, *words[stop:]]))
+                shortened.setdefault(key, set()).add(index)
+    settled = {index for pair in defined for index in pair}
+    pairs = []
+    for index, form in enumerate(forms):
+        longer = shortened.get(form_key(form), set()) - {index}
+        if len(longer) == 1 and index not in settled and re.search("[A-Z]{2}", form):
+            pairs.append((index, longer.pop()))
+    return pairs
 
 
 def _defines(reading: Reading, before: int, after: int) -> bool:

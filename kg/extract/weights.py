@@ -24,7 +24,8 @@ def weights_folder(folder: str | PathLike[str] | None) -> Path:
     path = SHIPPED if folder is None else Path(folder)
     if missing := [name for name in FILES if not (path / name).is_file()]:
         raise KGError(
-            f"{path}: not a model folder: it lacks {', '.join(missing)}. `python -m kg.train` makes one."
+            f"{path}: not a model folder: it lacks {', '.join(missing)}. "
+            "`python -m kg.train` makes one."
         )
     return path
 

@@ -9,9 +9,10 @@ from kg.records import Extraction, Paper
 from kg.resolve.lexicon import Lexicon
 
 CUES = 16
+SOME_OVERLAP, CLEAR_OVERLAP = 4.0, 8.0  # summed rarity of shared stems: about one rare one, and two
 _STEM = re.compile(r"\b([^\W_]{3,6})\w*")
 _COMMON = frozenset("and for from the toward via with based using".split())
-_LEAST_PAPERS = 200  # in a tiny graph no word is yet known to be common
+_LEAST_PAPERS = 1000  # in a tiny graph no word is yet known to be common
 
 
 def stems(text: str) -> set[str]:
@@ -26,6 +27,7 @@ class Contexts:
             )
             for paper, found in papers
         }
+        self.papers = len(papers)
         self._papers = Counter(stem for own in self._stems.values() for stem in own)
         for word, count in lexicon.word_papers.items():
             for stem in stems(word):

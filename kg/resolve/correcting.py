@@ -12,8 +12,7 @@ from kg.records import Extraction, FoundEntity, FoundRelation, Paper, Span
 from kg.resolve.corrections import Add, AddFact, Corrections, Name
 from kg.resolve.entities import Entity
 from kg.resolve.keys import singular, spelling_key
-from kg.resolve.occurrences import Occurrence
-from kg.resolve.senses import COINED, LEXICON
+from kg.resolve.occurrences import COINED, LEXICON, Occurrence
 from kg.schema import fits
 from kg.sentences import split_sentences
 
@@ -96,7 +95,7 @@ class Corrector:
         return exact or alike
 
     def _node(self, table: str, name: Name, report: bool = True) -> str:
-        """The node that most papers mean by the name. A name that matches none stands for itself."""
+        """The node that most papers mean by the name; failing that, a stand-in for the name."""
         ranked = Counter(one.node for one in self._matching(name)).most_common(2)
         if len(ranked) == 1 or (ranked and ranked[0][1] > ranked[1][1]):
             return ranked[0][0]

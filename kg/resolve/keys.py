@@ -23,6 +23,7 @@ _PART = re.compile(rf"{SIZE.pattern}(?![a-z])|\d+(?:\.\d+)*|[^\W\d_]+|[+%*#@∇�
 _WORD = re.compile(r"[^\s\-‐-―_/]+")
 _HUMP = re.compile(r"(?<=[a-z]{3})(?=[A-Z])")
 _V_BEFORE_VERSION = re.compile(r"(?:(?<=[\s\-_])[vV]|(?<=[A-Za-z]{2})v|(?<=[a-z]{2})V)(?=\d)")
+_SQUARE = re.compile(r"\b(\d{2,4}) ?[x×] ?\1\b")  # ImageNet 64×64 is ImageNet-64
 _ACCENT = re.compile("[\u0300-\u036f]")
 _BRITISH = [
     (re.compile(r"(?<=[a-z]{3})is(?=(?:ation|ed?|er|ing)s?$)"), "iz"),
@@ -69,7 +70,7 @@ def _words(form: str) -> list[str]:
         form = (
             _ACCENT.sub("", unicodedata.normalize("NFKD", form)).replace("⋆", "*").replace("∗", "*")
         )
-    return _WORD.findall(_V_BEFORE_VERSION.sub("", form))
+    return _WORD.findall(_SQUARE.sub(r"\1", _V_BEFORE_VERSION.sub("", form)))
 
 
 def parts(form: str) -> list[str]:
@@ -121,6 +122,17 @@ def family_parts(pieces: list[str]) -> tuple[list[str], list[str], list[str]]:
     ending = pieces[start:]
     version = [piece for piece in ending if piece[-1].isdigit()]
     return pieces[:start], version, [piece for piece in ending if not piece[-1].isdigit()]
+
+
+def initialisms(form: str) -> list[str]:
+    """How it might be shortened: SDXL for Stable Diffusion XL, LC win rate for its long form."""
+    words = [word for word in _WORD.findall(form) if word not in ("of", "and", "for")]
+    initials = [word if word.isupper() or word[0].isdigit() else word[0].upper() for word in words]
+    whole = "".join(initials)
+    if len(words) < 3:
+        return []
+    partly = [" ".join(["".join(initials[:cut]), *words[cut:]]) for cut in range(2, len(words))]
+    return partly + [whole] * (len(whole) > 3 or not whole.isalpha())
 
 
 def is_cased(form: str) -> bool:

@@ -42,6 +42,7 @@ class Lexicon:
         self.by_key: dict[str, list[Entry]] = defaultdict(list)
         self.by_acronym: dict[str, list[tuple[Entry, int]]] = defaultdict(list)
         self.word_papers: Counter[str] = Counter()
+        self.term_words: Counter[str] = Counter()  # those of the general terms alone
         for entry in self.entries.values():
             for key in entry.keys:
                 self.by_key[key].append(entry)
@@ -49,6 +50,7 @@ class Lexicon:
                 self.by_acronym[short].append((entry, papers))
             for word in (entry.full_name or entry.name).replace("-", " ").split():
                 self.word_papers[word] += entry.papers
+                self.term_words[word] += entry.papers * (not entry.named)
 
 
 @cache

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from kg.records import Extraction, FoundEntity, Paper
-from kg.resolve.keys import NAMING, spelling_key
-from kg.spelling import abbreviates, form_key
+from kg.resolve.keys import NAMING, singular, spelling_key
+from kg.spelling import abbreviates, form_key, plain_words
+
+LEXICON, COINED = "lexicon:", "coined:"  # how an occurrence's `node` may begin
 
 _INNER_ACRONYM = re.compile(r"(.+?) \(([^()\s]{2,12})\)(.*)")
 _ACRONYM = re.compile(r"[A-Z][^\s]*[A-Z]|\d[A-Z]|[A-Z]{1,2}\d|[a-z][A-Z]")
@@ -29,6 +31,10 @@ class Occurrence:
     def is_coined(self) -> bool:
         return self.entity.named and self.entity.role == "proposes"
 
+    @property
+    def spellings(self) -> set[str]:
+        return set(map(singular, self.names + self.short_forms))
+
 
 def find_occurrences(papers: Iterable[tuple[Paper, Extraction]]) -> list[Occurrence]:
     occurrences = []
@@ -46,6 +52,7 @@ def sort_forms(forms: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]
     plain = list(dict.fromkeys(one for form in forms for one in _without_brackets(form)))
     if len(plain) == 1:
         return tuple(plain), ()
+    plain = [one for one in plain if not any(_is_short_for_its_end(one, long) for long in plain)]
     short = {spelling_key(one) for one in plain if any(_is_short_for(one, long) for long in plain)}
     return (
         tuple(form for form in plain if spelling_key(form) not in short) or tuple(plain),
@@ -53,8 +60,18 @@ def sort_forms(forms: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]
     )
 
 
+def _is_short_for_its_end(short: str, long: str) -> bool:
+    """In "long-context large language models (LLMs)", LLM does not stand for the whole."""
+    initials = "".join(word[0] for word in plain_words(long))
+    letters = singular(short)
+    is_acronym = letters.isupper() and letters.isalpha() and len(letters) > 1
+    return is_acronym and initials[1:].endswith(letters.lower())
+
+
 def _is_short_for(short: str, long: str) -> bool:
-    if not _ACRONYM.search(short) or len(short) >= len(long):
+    words = plain_words(long)
+    own_words = [word for word in re.split("[ -]", short) if word.casefold() not in words]
+    if len(short) >= len(long) or not any(map(_ACRONYM.search, own_words)):
         return False
     if form_key(short) in form_key(long) and len(form_key(short)) > 2:
         return False  # Llama is a part of Llama-2-7B, not its acronym

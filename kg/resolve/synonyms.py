@@ -1,6 +1,5 @@
 """Which forms are one name. What a name means in a paper is left to `senses`."""
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -13,6 +12,7 @@ from kg.resolve.sets import DisjointSets
 _CLEAR_MAJORITY = 0.85
 _FEWEST_PAPERS = 3
 _RIVALS = 8  # a long form is compared with an acronym's commonest few, not with all
+_ORDER_FREE = ("Benchmark", "Metric")
 _MARKS = re.compile(r"\d[\d.]*|[^a-z|]")
 
 
@@ -34,6 +34,7 @@ class Synonyms:
                 self._sets.join(self.keys(name)[1], self.keys(other)[1])
         self._join_rewordings(definitions)
         self._join_companions(shapes)
+        self._join_swapped(occurrences)
         self._name = {form: self._sets.find(spelling) for form, (spelling, _) in keys.items()}
         self._entries: dict[str, dict[str, Entry]] = defaultdict(dict)
         for form, own_keys in keys.items():
@@ -67,6 +68,19 @@ class Synonyms:
                             form, usual, f'a rewording of "{usual}"; both are written {short}'
                         )
                         break
+
+    def _join_swapped(self, occurrences: list[Occurrence]) -> None:
+        """DVS-CIFAR10 is CIFAR10-DVS. Among methods the order matters: Diffusion-DPO."""
+        forms = {
+            form for one in occurrences if one.entity.type in _ORDER_FREE for form in one.names
+        }
+        halves = {form: tuple(map(spelling_key, re.split("[ /-]", form))) for form in sorted(forms)}
+        spelt = {
+            pair: form for form, pair in halves.items() if len(pair) == 2 and not form.islower()
+        }
+        for pair, form in spelt.items():
+            if other := spelt.get(pair[::-1]):
+                self._join(form, other, f'"{other}" in another order')
 
     def _join_companions(self, shapes: Counter[tuple[tuple[str, ...], tuple[str, ...]]]) -> None:
         """A name that mostly stands beside a commoner one, for the same thing, is that thing's."""
@@ -153,4 +167,5 @@ def _all_same(words: Iterable[str], others: Iterable[str]) -> bool:
 def _same_stem(word: str, other: str) -> bool:
     if word == other or not (word.isalpha() and other.isalpha()):
         return word == other
-    return len(os.path.commonprefix([word, other])) >= max(5, min(len(word), len(other)) - 3)
+    stem = max(5, min(len(word), len(other)) - 3)
+    return word[:stem] == other[:stem]

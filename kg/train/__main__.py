@@ -25,7 +25,7 @@ from kg.train.network import Network
 from kg.train.tables import LabelCounts, count_usage
 
 ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
-STEPS = 4400
+STEPS = 3200
 HELD_OUT = ("ACL 2022", "ECCV 2024", "ICLR 2021")
 _EVERY_NTH_HELD_OUT = 12
 

@@ -117,7 +117,7 @@ def _work(
     while True:
         for _ in range(BATCHES_A_STEP):
             losses = batch_losses(local, reader, next(batches))
-            (torch.stack(list(losses.values())).sum() / (BATCH * BATCHES_A_STEP)).backward()  # type: ignore[no-untyped-call]
+            (torch.stack(list(losses.values())).sum() / (BATCH * BATCHES_A_STEP)).backward()
             totals.update({name: loss.item() for name, loss in losses.items()}, papers=BATCH)
         for master, own in zip(masters.values(), copies, strict=True):
             assert master.grad is not None

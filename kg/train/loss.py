@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
+from kg.extract.facts import RESULT_KINDS
 from kg.extract.layout import lay_out
 from kg.extract.mentions import Group, group_mentions, join_groups, likely_spans, without_overlaps
 from kg.extract.numbers import Number, find_numbers
@@ -20,7 +21,6 @@ from kg.train.network import Linker, Network
 
 MASKED_SHARE = 0.07
 MOST_FALSE_MENTIONS = 12
-KINDS = ("score", "gain")
 _ROLE_WEIGHTS = torch.tensor([{"trains": 2.0, "baseline": 1.3}.get(role, 1.0) for role in ROLES])
 _RELATION_WEIGHTS = torch.tensor(
     [{"OUTPERFORMS": 2.0, "TRAINED_ON": 2.0}.get(r, 1.0) for r in RELATIONS]
@@ -138,7 +138,7 @@ def _result_losses(
     for place, result in _place_results(example, numbers).items():
         if result["system"] not in entities:
             continue
-        kinds[place] = 1 + KINDS.index(result["kind"])
+        kinds[place] = 1 + RESULT_KINDS.index(result["kind"])
         item = len(entities) + place
         for column, (slot, edge) in enumerate(SLOT_EDGES.items()):
             options = [i for i, kind in enumerate(types) if kind and fits(edge, "Result", kind)]

@@ -50,7 +50,7 @@ class Encoder(nn.Module):
 
     def positions(self) -> Tensor:
         table: Tensor = self.embeddings.position_embeddings.weight
-        return table + self.embeddings.token_type_embeddings.weight[0]  # type: ignore[no-any-return]
+        return table + self.embeddings.token_type_embeddings.weight[0]
 
     def forward(self, tokens: Tensor, features: Tensor, padding: Tensor) -> Tensor:
         batch, length = tokens.shape
@@ -146,7 +146,7 @@ class ItemLayer(nn.Module):
         others = attend(query, key, value, self.pair_bias(pairs).permute(2, 0, 1))
         text = attend(_split_heads(self.ask(items)), keys, values, self.nearby_bias * nearby)
         items = items + self.drop(self.merge(torch.cat([others, text], dim=1)))
-        return items + self.drop(self.feed(items))  # type: ignore[no-any-return]
+        return items + self.drop(self.feed(items))
 
 
 class Linker(nn.Module):
@@ -176,7 +176,7 @@ class Linker(nn.Module):
         self.judge_pair = _mlp(WIDTH, sum(self.pair_sizes))
         self.drop = Dropout()
         with torch.no_grad():
-            self.judge_pair[-1].bias[: len(RELATIONS) + 1] = -4  # type: ignore[operator]
+            self.judge_pair[-1].bias[: len(RELATIONS) + 1] = -4
 
     def forward(
         self,

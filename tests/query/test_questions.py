@@ -8,7 +8,6 @@ import pytest
 from kg import Graph, KGError
 from kg.errors import UsageError
 from kg.files import shipped
-from kg.lookup import find_entities
 from kg.query.cypher import parameters_in
 from kg.query.embedded import run_embedded
 from kg.query.questions import find_question, list_questions
@@ -131,7 +130,6 @@ def test_a_name_with_two_meanings_takes_the_commoner_and_tells_of_the_other(tmp_
     assert [row["paper_id"] for row in rows] == ["p0", "p1"]
     other = re.search(r"may also mean .* id (\S+)\)", rows.notes[0])[1]
     assert [row["paper_id"] for row in graph.query("who-uses", {"name": other})] == ["p2"]
-    assert find_entities(graph._snapshot().data, "SAM")[1:] == [other]
 
 
 def test_a_warmed_graph_answers_without_loading_the_whole_graph(tmp_path):

@@ -96,7 +96,7 @@ def test_records_inside_a_wrapper(tmp_path, wrap, indent):
 
 
 def test_openreview_notes_of_both_versions(tmp_path):
-    content = {"title": MOSS.title, "abstract": A, "authors": ["Zoë Müller"]}
+    content = {"title": MOSS.title, "abstract": A, "authors": ["Zoë Exämple"]}
     second = content | {"venue": "ICLR 2025 Spotlight", "primary_area": "optimization"}
     notes = [
         {"id": "aB3", "forum": "aB3", "content": {k: {"value": v} for k, v in second.items()}},
@@ -143,7 +143,7 @@ def test_ids(tmp_path, record, expected):
 def test_arxiv_dump_and_feed_agree(tmp_path):
     record = {
         **{"id": "2501.00001", "title": MOSS.title, "abstract": f"  {A}\n", "doi": MOSS.doi},
-        "authors_parsed": [["Müller", "Zoë", ""], ["van Dijk", "Ada", ""]],
+        "authors_parsed": [["Exämple", "Zoë", ""], ["van Test", "Ada", ""]],
         "versions": [{"version": "v1", "created": "Thu, 2 Jan 2025 03:04:05 GMT"}],
         "update_date": "2026-01-01",
     }
@@ -224,14 +224,14 @@ def test_bibtex_quirks(tmp_path):
     text = rf"""% @article{{gone, abstract = {{Commented out.}}}}
 @string{{conf = "Moss Conference"}}
 @Article{{same, Title = "{{M}}oss", booktitle = conf # " 2", date = {{2025-03}}, % a remark
-  author = {{M{{\"u}}ller, Zo\"{{e}} and {{Moss and Co}} and others}},
+  author = {{Ex{{\"a}}mple, Zo\"{{e}} and {{Moss and Co}} and others}},
   url = {{https://a.org/~me/a\_b}}, eprint = {{2501.01234v2}}, Abstract = {{{B}}}}}
 @article{{broken, title = {{Never closed, abstract = {{Lost.}}
 @article{{same, note = {{a}}, note = {{b}}, abstract = {{{B}}}}}
 """
     first, broken, last = read(tmp_path, text)
     assert (first.title, first.venue, first.year) == ("Moss", "Moss Conference 2", 2025)
-    assert first.authors == ("Zoë Müller", "Moss and Co")
+    assert first.authors == ("Zoë Exämple", "Moss and Co")
     assert (first.url, first.arxiv) == ("https://a.org/~me/a_b", "2501.01234")
     assert (first.id, first.citekey, first.abstract, last.abstract) == ("", "same", B, B)
     assert skips([broken]) == [("line 6", "a broken entry: check its braces, quotes and commas")]
@@ -247,12 +247,15 @@ def test_ris_quirks(tmp_path):
 @pytest.mark.parametrize(
     ("written", "names"),
     [
-        ("Ada Byron, Kofi Mensah and Li Wei", ("Ada Byron", "Kofi Mensah", "Li Wei")),
-        ("Byron, Ada and Mensah, Jr., Kofi", ("Ada Byron", "Kofi Mensah Jr.")),
-        ("Byron, A., Mensah, K. O.", ("A. Byron", "K. O. Mensah")),
-        ("Byron, Ada (57190394669); M&uuml;ller, Z.", ("Ada Byron", "Z. Müller")),
-        ("['Ada Byron', \"Pat O'Neil\"]", ("Ada Byron", "Pat O'Neil")),
-        ([{"name": "Ada Byron"}, None], ("Ada Byron",)),
+        (
+            "Ada Placeholder, Kofi Sample and Li Dummy",
+            ("Ada Placeholder", "Kofi Sample", "Li Dummy"),
+        ),
+        ("Placeholder, Ada and Sample, Jr., Kofi", ("Ada Placeholder", "Kofi Sample Jr.")),
+        ("Placeholder, A., Sample, K. O.", ("A. Placeholder", "K. O. Sample")),
+        ("Placeholder, Ada (57190394669); Ex&auml;mple, Z.", ("Ada Placeholder", "Z. Exämple")),
+        ("['Ada Placeholder', \"Pat O'Neil\"]", ("Ada Placeholder", "Pat O'Neil")),
+        ([{"name": "Ada Placeholder"}, None], ("Ada Placeholder",)),
     ],
 )
 def test_author_lists(written, names):

@@ -135,3 +135,16 @@ def test_real_exports_give_their_true_counts():
         assert len(papers(found)) == int(row["with_abstract"]), path
         if found[0] in papers(found):
             assert found[0].title == row["first_title"]
+
+
+@pytest.mark.parametrize("value", ["Abstract", "open; abstract; peer reviewed"])
+def test_a_value_is_not_taken_for_the_missing_abstract_column(tmp_path, value):
+    note = "A remark on this record that is long enough to pass for the abstract of a short paper."
+    rows = [
+        "file\tkind\tnote",
+        "a.pdf\tx; y; z\t" + note,
+        f"b.pdf\t{value}\tshort",
+        f"c.pdf\tx; {note}\t{note}",
+    ]
+    with pytest.raises(KGError, match="has no abstract column. Its columns are 'file'"):
+        read(tmp_path, "\n".join(rows) + "\n", "list.tsv")

@@ -42,7 +42,7 @@ TITLED = {
     "two paragraphs": f"{T}\n\n{A1}\n\n{A2}\n\n{U}\n\n{B}",
     "numbered": f"1. {T}\n{A}\n\n2. {U}\n{B}",
     "bold": f"**{T}**\n\n{A}\n\n**{U}**\n\n{B}",
-    "bylines": f"{T}\nZoë Müller, Ada van Dijk\n{A}\n\n{U}\nKofi Mensah\n{B}",
+    "bylines": f"{T}\nZoë Exämple, Ada van Test\n{A}\n\n{U}\nKofi Sample\n{B}",
     "labels": f"Title: {T}\nAbstract: {wrap(A)}\nKeywords: moss\nTITLE: {U}\nABSTRACT: {B}",
     "labels above": f"Title:\n{T}\nAbstract:\n{A}\n\ntitle: {U}\n\nAbstract\n\n{B}",
     "only abstract labels": f"{T}\nAbstract—{A}\n{U}\nAbstract: {B}",

@@ -16,7 +16,7 @@ MOSS = Paper(
     abstract="Sparse models are hard to train from scratch, and harder to keep sparse. We propose "
     'MossNet, a "naïve" method that grows one weight at a time. It beats Lichen by 4.5% on '
     "FernBench; code follows.",
-    authors=("Zoë Müller", "Ada van Dijk"),
+    authors=("Zoë Exämple", "Ada van Test"),
     venue="ICLR",
     year=2025,
     doi="10.1234/moss.1",
@@ -25,7 +25,7 @@ TIDE = Paper(
     title="Do tides help planning?",
     abstract="Planners often ignore periodic rewards, although many tasks have them. We introduce "
     "TidePlan, which waits for the right phase. TidePlan solves 12 of 15 harbour tasks.",
-    authors=("Kofi Mensah",),
+    authors=("Kofi Sample",),
     venue="ICML",
     year=2024,
     doi="10.1234/tide.2",

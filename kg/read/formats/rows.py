@@ -12,6 +12,7 @@ from kg.records import Paper, Skipped
 ROWS_ABOVE_HEADER = 50
 _LONGEST_NAME = 120
 _NAMES_SHOWN = 30
+_NARROWEST_TABLE = 3  # a remark above the header may well fill two cells
 
 
 class Row(NamedTuple):
@@ -19,10 +20,19 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def header_score(cells: list[str], columns: Columns) -> int:
-    """The more fields that these cells name, the higher; the abstract counts most."""
-    fields = columns.match(cell.strip() for cell in cells if len(cell) <= _LONGEST_NAME)
-    return len(fields) + 2 * ("abstract" in fields)
+def header_scores(rows: list[list[str]], columns: Columns) -> list[int]:
+    """The more fields that a row's cells name, the higher; the abstract counts most.
+
+    A lone "Abstract" or "Text" below a row as wide as its own is a value, not a column's name.
+    """
+    scores, widest_above = [], 0
+    for cells in rows:
+        fields = columns.match(cell.strip() for cell in cells if len(cell) <= _LONGEST_NAME)
+        width = sum(map(bool, cells))
+        is_value = len(fields) == 1 and widest_above >= max(width, _NARROWEST_TABLE)
+        scores.append(0 if is_value else len(fields) + 2 * ("abstract" in fields))
+        widest_above = max(widest_above, width)
+    return scores
 
 
 def read_rows(
@@ -33,8 +43,9 @@ def read_rows(
     if not candidates:
         yield from (row for row in top if isinstance(row, Skipped))
         return
-    best = max(candidates, key=lambda row: header_score(row.cells, columns))
-    if not header_score(best.cells, columns):
+    scores = header_scores([row.cells for row in candidates], columns)
+    best = candidates[scores.index(max(scores))]
+    if not max(scores):
         best = max(candidates[:5], key=lambda row: sum(map(bool, row.cells)))
     header = _trimmed([cell.strip() for cell in best.cells])
     abstract = _abstract_column(header, name, columns)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from kg.errors import KGError
 from kg.read import limits
 from kg.read.columns import Columns
-from kg.read.formats.rows import ROWS_ABOVE_HEADER, Row, header_score, read_rows
+from kg.read.formats.rows import ROWS_ABOVE_HEADER, Row, header_scores, read_rows
 from kg.read.source import Source
 from kg.records import Paper, Skipped
 
@@ -34,8 +34,8 @@ def looks_like_table(start: str, columns: Columns) -> bool:
 def read(source: Source, columns: Columns) -> Iterator[Paper | Skipped]:
     def fit(delimiter: str) -> tuple[int, int]:
         rows = _first_rows(source.start, delimiter)
-        best = max(rows, key=lambda cells: header_score(cells, columns), default=[])
-        return header_score(best, columns), len(best)
+        scores = header_scores(rows, columns)
+        return (max(scores), len(rows[scores.index(max(scores))])) if rows else (0, 0)
 
     delimiter = max(_DELIMITERS, key=fit)
     yield from read_rows(_rows(source, delimiter), source.name, columns, delimiter)

@@ -1,0 +1,54 @@
+# Each target sets up what it needs in a virtual environment of its own.
+PYTHON ?= python3
+SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+BIN := .venv/$(SCRIPTS)
+TRAIN_BIN := .venv-train/$(SCRIPTS)
+# The published abstracts, a JSON Lines file a venue and year: see docs/model.md.
+CORPORA ?= ../shared/corpora
+
+.PHONY: demo test lint weights lexicon benchmarks
+
+demo: .venv/installed
+	mkdir -p demo
+	$(BIN)/kg build data/sample.txt -g demo/sample.kg
+	$(BIN)/kg query -g demo/sample.kg "MATCH (a)-[r:OUTPERFORMS]->(b) RETURN a.name AS winner, b.name AS beats, r.evidence AS sentence ORDER BY r.confidence DESC LIMIT 6"
+	$(BIN)/kg export demo/sample.ttl -g demo/sample.kg
+	$(BIN)/kg export demo/sample.html -g demo/sample.kg
+
+test: .venv/installed-dev
+	$(BIN)/python -m tests.neo4j_server
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# The first two settings keep freed memory and compiled kernels at hand; both only add speed.
+weights: .venv-train/installed
+	mkdir -p .cache
+	MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000 ONEDNN_PRIMITIVE_CACHE_CAPACITY=4096 \
+	$(TRAIN_BIN)/python -m kg.train $(CORPORA) --out kg/extract/weights --checkpoint .cache/checkpoint.pt
+
+lexicon: .venv/installed
+	mkdir -p .cache
+	$(BIN)/kg build $(CORPORA) -g .cache/corpora.kg
+	$(BIN)/python -m kg.resolve.harvest .cache/corpora.kg data/lexicon.tsv
+
+benchmarks: .venv/installed-dev .venv-train/installed
+	$(BIN)/python -m benchmarks $(CORPORA) --torch-python $(TRAIN_BIN)/python
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@ .venv/installed
+
+.venv-train/installed: pyproject.toml
+	$(PYTHON) -m venv .venv-train
+	$(TRAIN_BIN)/python -m pip install --quiet --editable ".[train]"
+	touch $@

@@ -1,0 +1,55 @@
+"""How a build's time and memory grow: python -m benchmarks.scale CORPORA FOLDER
+
+FOLDER must be new. It keeps `field.kg`, the graph of all the corpora.
+"""
+
+import argparse
+import time
+from pathlib import Path
+
+from benchmarks.timing import Cost, measure_kg, shuffled_records, write_lines
+from kg.resolve import resolve
+from kg.snapshot import collector_paused
+from kg.store import open_store
+
+SMALL, LARGE, ADDED = 3_700, 37_000, 100
+
+
+def joining_seconds(graph: Path) -> float:
+    with open_store(graph) as store, collector_paused():
+        records = list(store.papers())
+        started = time.perf_counter()
+        resolve(records)
+        return time.perf_counter() - started
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("folder", type=Path)
+    arguments = parser.parse_args()
+    folder, records = arguments.folder, shuffled_records(arguments.corpora)
+    folder.mkdir(parents=True)
+    small_graph, field = folder / "small.kg", folder / "field.kg"
+
+    def build(label: str, part: slice, graph: Path) -> Cost:
+        return measure_kg(
+            label, "build", write_lines(folder / "papers.jsonl", records[part]), "-g", graph
+        )
+
+    small = build(f"{SMALL:,} abstracts", slice(SMALL), small_graph)
+    again = build("the same again", slice(SMALL), small_graph)
+    large = build(f"{LARGE:,} abstracts", slice(LARGE), field)
+    joining = joining_seconds(field) / joining_seconds(small_graph)
+    rest = build(f"up to {len(records) - ADDED:,}", slice(LARGE, -ADDED), field)
+    added = build(f"{ADDED} more", slice(-ADDED, None), field)
+    asked = measure_kg("a first question", "query", "who-beats", "-g", field)
+    print(f"Ten times the abstracts take {large.seconds / small.seconds:.1f} times as long")
+    print(f"Joining them alone takes {joining:.1f} times as long")
+    print(f"An unchanged rebuild takes {again.seconds / small.seconds:.1%} of the first")
+    share = (added.seconds + asked.seconds) / (large.seconds + rest.seconds)
+    print(f"Adding {ADDED} papers and asking takes {share:.1%} of building the graph")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+"""The name that a node is shown by."""
+
+import re
+from collections import Counter
+
+from kg.resolve.keys import NAMING, singular, spelling_key
+from kg.resolve.lexicon import Lexicon
+from kg.resolve.occurrences import Occurrence
+
+_WORD = re.compile(r"[^\W\d_]+")
+_KEEPS_PLURAL = re.compile(r"[ -](?:of|from|with|least)[ -]|^k-", re.IGNORECASE)
+_PREFERRED = {spelling_key(name): name for name in NAMING["same"]}
+
+
+class Namer:
+    def __init__(self, occurrences: list[Occurrence], lexicon: Lexicon) -> None:
+        """Learns which words keep their capital in running text: Gaussian, but not Splatting."""
+        terms = Counter(form for one in occurrences if not one.entity.named for form in one.names)
+        words = Counter(lexicon.term_words)
+        for form, count in terms.items():
+            if form.split()[-1].islower():  # so it is not in title case
+                for word in _WORD.findall(form):
+                    words[singular(word)] += count
+        self._words = words
+
+    def names(self, members: list[Occurrence], named: bool) -> tuple[str, str]:
+        """The name to show, and the full name. Only a named thing is shown by its acronym."""
+        full = Counter(form for one in members for form in one.names)
+        short = Counter(form for one in members for form in one.short_forms)
+        short_keys = set(map(spelling_key, short))
+        for form in [form for form in full if spelling_key(form) in short_keys]:
+            if len(full) > 1:
+                short[form] += full.pop(form)
+        full_name = _usual(full, named) if named else self._as_term(_usual(full, named))
+        name = _usual(full + short, named) if named and short else full_name
+        if preferred := [
+            _PREFERRED[key] for key in map(spelling_key, full + short) if key in _PREFERRED
+        ]:
+            return min(preferred), full_name if short else min(preferred)
+        return name, full_name
+
+    def _as_term(self, form: str) -> str:
+        def recased(match: re.Match[str]) -> str:
+            word = match[0]
+            if not word[1:].islower():
+                return word
+            lower, capital = (self._words[singular(one)] for one in (word.lower(), word.title()))
+            return word if lower == capital else word.lower() if lower > capital else word.title()
+
+        term = _WORD.sub(recased, form)
+        return term if _KEEPS_PLURAL.search(term) else singular(term)
+
+
+def _usual(forms: Counter[str], named: bool) -> str:
+    """The commonest spelling of the commonest wording, singular where that is seen."""
+    if len(forms) > 1:
+        wordings: Counter[str] = Counter()
+        for form, count in forms.items():
+            wordings[spelling_key(form)] += count
+        key = min(wordings, key=lambda key: (-wordings[key], len(key) if named else -len(key), key))
+        spellings: Counter[str] = Counter()
+        for form, count in forms.items():
+            if spelling_key(form) == key:
+                is_seen = singular(form) in forms and not _KEEPS_PLURAL.search(form)
+                # A term gets capitals in a title and hyphens before a noun; neither is its own.
+                weight = 1 if named else (1 + 2 * form[0].islower()) * (1 + form.count(" "))
+                spellings[singular(form) if is_seen else form] += count * weight
+        forms = spellings
+    usual = min(forms, key=lambda form: (-forms[form], form.swapcase()))
+    return re.sub("(?<=[A-Z]{2})s$", "", usual)

@@ -1,0 +1,65 @@
+"""Checks on real abstracts, which are not ours to ship: they run where `../shared` has them."""
+
+from pathlib import Path
+
+import pytest
+
+import kg
+from benchmarks import score
+from kg.schema import fits
+
+SHARED = Path(__file__).parents[3] / "shared"
+FLOORS = {
+    "entities": 73,
+    "named": 74,
+    "roles": 60,
+    "proposes": 70,
+    "relations": 48,
+    "  OUTPERFORMS": 50,
+    "results": 30,
+}
+
+pytestmark = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the real abstracts in ../shared")
+
+
+@pytest.fixture(scope="module")
+def dev(tmp_path_factory):
+    return kg.build(SHARED / "labels/dev.jsonl.gz", tmp_path_factory.mktemp("dev") / "dev.kg")
+
+
+def test_accuracy_keeps_its_floors(dev):
+    found = score.read_graph(dev.export(dev.path.with_suffix(".json")).path)
+    scores = score.score(score.read_labels(SHARED / "labels/dev.jsonl.gz"), found)
+    assert {name: scores[name] for name, floor in FLOORS.items() if scores[name][2] < floor} == {}
+
+
+def test_every_fact_has_its_verbatim_sentence_and_fits_the_schema(dev):
+    graph = dev.to_networkx()
+    for source, target, edge in graph.edges(data=True):
+        assert fits(edge["type"], graph.nodes[source]["type"], graph.nodes[target]["type"])
+        fact = graph.nodes[target] if edge["type"] == "CLAIMS" else edge
+        if edge["type"] == "CLAIMS" or "confidence" in edge:
+            paper = graph.nodes[edge.get("paper", source)]
+            assert fact["evidence"] == paper.get("title") or fact["evidence"] in paper["abstract"]
+            assert 0 <= fact["confidence"] <= 1
+
+
+def test_the_first_users_files(tmp_path):
+    graph = kg.build(sorted(SHARED.glob("samples/*.txt")), tmp_path / "graph.kg")
+    assert graph.query("MATCH (p:Paper) RETURN p.year AS year, count(p) AS n") == [
+        {"year": 2025, "n": 38}
+    ]
+    called = "MATCH (e:Entity) WHERE $name IN e.aliases RETURN e.type AS type, e.aliases AS aliases"
+    types = {
+        "DPO": "Method",
+        "LlamaGuard": "Model",
+        "AlpacaEval 2": "Benchmark",
+        "machine unlearning": "Task",
+    }
+    for name, kind in types.items():
+        assert [row["type"] for row in graph.query(called, {"name": name})] == [kind]
+    assert "Direct Preference Optimization" in graph.query(called, {"name": "DPO"})[0]["aliases"]
+    [row] = graph.query(
+        "MATCH ({name: 'R²-Guard'})-[r:OUTPERFORMS]->({name: 'LlamaGuard'}) RETURN r.evidence AS said"
+    )
+    assert "surpasses" in row["said"]

@@ -1,0 +1,54 @@
+import socket
+
+import pytest
+
+import kg
+from benchmarks.cluster import local_cluster
+from kg.extract import workers
+from tests.support import exported, other_model, sample_records, write_records
+
+
+@pytest.fixture
+def source(tmp_path):
+    records = sample_records()
+    copies = [
+        {**one, "id": f"{one['id']}b", "abstract": f"{one['abstract']} We agree."}
+        for one in records
+    ]
+    return write_records(tmp_path / "papers.jsonl", records + copies)
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_bytes_of_a_local_build(source, tmp_path):
+    killed_at = []
+    with local_cluster(2) as cluster:
+
+        def kill_one(done, total):
+            if done and not killed_at:
+                cluster.processes[-1].kill()
+                killed_at.append(done / total)
+
+        graph = kg.build(
+            source, tmp_path / "cluster.kg", scheduler=cluster.address, progress=kill_one
+        )
+    assert killed_at[0] < 0.6
+    assert graph.summary.extracted == 76
+    assert exported(graph) == exported(kg.build(source, tmp_path / "local.kg"))
+
+
+def test_no_worker_and_a_worker_with_another_model_are_refused(source, tmp_path, monkeypatch):
+    with local_cluster(0) as cluster:
+        with monkeypatch.context() as patch, pytest.raises(kg.KGError, match="has no workers"):
+            patch.setattr(workers, "_SECONDS_WITHOUT_WORKERS", 0)
+            kg.build(source, tmp_path / "graph.kg", scheduler=cluster.address)
+        cluster.start(cluster.address, str(other_model(tmp_path / "model")))
+        with pytest.raises(kg.KGError, match="A worker has another model"):
+            kg.build(source, tmp_path / "graph.kg", scheduler=cluster.address)
+
+
+def test_a_scheduler_that_does_not_answer_is_named(source, tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "_CONNECT_SECONDS", 0.5)
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))  # ours, and not listening
+        address = f"tcp://127.0.0.1:{held.getsockname()[1]}"
+        with pytest.raises(kg.KGError, match=f"{address}: no Dask scheduler"):
+            kg.build(source, tmp_path / "graph.kg", scheduler=address)
