@@ -30,11 +30,13 @@ BERT = """
 import json, sys, torch, transformers
 transformers.logging.set_verbosity_error()
 name = "google-bert/bert-base-uncased"
-tokenizer, model = transformers.AutoTokenizer.from_pretrained(name), transformers.AutoModel.from_pretrained(name)
+tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+model = transformers.AutoModel.from_pretrained(name)
 texts = sorted(json.load(open(sys.argv[1])), key=lambda text: len(tokenizer.tokenize(text)))
 with torch.inference_mode():
     for start in range(0, len(texts), 8):
-        model(**tokenizer(texts[start : start + 8], padding=True, truncation=True, return_tensors="pt"))
+        batch = texts[start : start + 8]
+        model(**tokenizer(batch, padding=True, truncation=True, return_tensors="pt"))
 """
 
 # The three networks and nothing else: their inputs are worked out beforehand.
@@ -43,7 +45,8 @@ import pickle, sys
 from concurrent.futures import ThreadPoolExecutor
 from kg.extract.model import open_session
 from kg.extract.weights import SHIPPED
-encoder, *heads = (open_session(SHIPPED / f"{name}.onnx") for name in ("encoder", "spans", "linker"))
+names = ("encoder", "spans", "linker")
+encoder, *heads = (open_session(SHIPPED / f"{name}.onnx") for name in names)
 def run(inputs):
     states = encoder.run(None, inputs[0])[0][0, 1:-1]
     for head, own in zip(heads, inputs[1:]):
@@ -96,9 +99,8 @@ def compare(corpora: Path, torch_python: str | None, folder: Path) -> None:
         open_graph(graph).export(graph.with_suffix(".json")).path.read_bytes()
         for graph in folder.glob("*.kg")
     }
-    print(
-        f"Two Dask workers reach {two / dask:.0%} of two local ones; the same bytes: {len(exports) == 1}"
-    )
+    print(f"Two Dask workers reach {two / dask:.0%} of two local ones")
+    print(f"All builds give the same bytes: {len(exports) == 1}")
 
 
 def main() -> None:

@@ -5,11 +5,14 @@ import unicodedata
 from functools import lru_cache
 
 _NOT_SPELLING = re.compile(r"[^\w+%]|_")
+_ASCII_MARKS = bytes(code for code in range(128) if _NOT_SPELLING.match(chr(code)))
 _WORD = re.compile(r"[^\W_]+")
 
 
 def squeeze(text: str) -> str:
     """The text without letter case, spaces and punctuation other than + and %."""
+    if text.isascii():  # the same, only faster
+        return text.lower().encode().translate(None, _ASCII_MARKS).decode()
     return _NOT_SPELLING.sub("", unicodedata.normalize("NFKC", text).casefold())
 
 

@@ -167,7 +167,7 @@ def test_a_file_cut_short_gets_a_message(build):
 
 
 def test_the_summary_counts_skipped_records_and_papers_without_entities(build):
-    french = "Nous étudions la répartition des chênes dans les forêts du Massif central depuis un siècle."
+    french = "Nous étudions la répartition des chênes dans les forêts du Massif central."
     text = str(build([SAMPLE[3], {"title": "No abstract here"}, {"abstract": french}]).summary)
     assert "Skipped 1 record" in text
     assert "1 paper gave no entities" in text

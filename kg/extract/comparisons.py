@@ -13,8 +13,9 @@ BEATS = (
     r"|stronger|\bmore\b|fewer|speed-?ups?|reduc|advantage|\bover\b"
 )
 _MATCHES = (
-    r"compara?bl[ey]|competitive|on[ -]par|\bmatch(?:es|ed|ing)?\b|rival(?:s|ing)|\bsimilar(?:ly)?\b"
-    r"|\bclose to|\bthe same\b|\bas (?:well|good|accurate) as|approach(?:es|ing) (?:that|the)\b"
+    r"compara?bl[ey]|competitive|on[ -]par|\bmatch(?:es|ed|ing)?\b|rival(?:s|ing)"
+    r"|\bsimilar(?:ly)?\b|\bclose to|\bthe same\b|\bas (?:well|good|accurate) as"
+    r"|approach(?:es|ing) (?:that|the)\b"
     r"|\blag(?:s|ging)?\b|\bbehind\b|underperform|\bworse\b|inferior|\btrails?\b|falls? short"
     r"|(?:outperformed|surpassed|beaten) by"
 )

@@ -23,11 +23,13 @@ _SAME_THING = 0.5
 
 def softmax(scores: Floats) -> Floats:
     raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return raised / raised.sum(axis=-1, keepdims=True)  # type: ignore[no-any-return]
+    chances: Floats = raised / raised.sum(axis=-1, keepdims=True)
+    return chances
 
 
 def sigmoid(scores: Floats) -> Floats:
-    return (1 + np.tanh(scores / 2)) / 2
+    chances: Floats = (1 + np.tanh(scores / 2)) / 2
+    return chances
 
 
 @dataclass(frozen=True)
@@ -71,8 +73,8 @@ class Model:
 
     def judge(self, words: Words) -> Verdicts | None:
         """None for a text in which nothing looks like an entity."""
-        reading = self.reader.read(words, self.terms)
-        if not len(reading.spans.key):
+        reading = self.reader.read(words, self.terms) if len(words) else None
+        if reading is None or not len(reading.spans.key):
             return None
         states = self._encode(reading)
         chances = softmax(self._spans.run(None, {"states": states, **reading.span_inputs()})[0])

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from spacy.attrs import SENT_START
 from spacy.lang.en import English
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -61,7 +60,7 @@ class WordTokenizer(DummyTokenizer):
             done, sentence = start + len(word), own_sentence
         doc = Doc(self.vocab, words=strings, spaces=spaces)
         marks = np.where(np.isin(np.arange(len(strings)), starts), 1, -1).astype(np.uint64)
-        return doc.from_array([SENT_START], marks)  # type: ignore[arg-type]
+        return doc.from_array(["SENT_START"], marks)  # type: ignore[arg-type]
 
 
 class Extractor:

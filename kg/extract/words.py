@@ -65,7 +65,7 @@ class Words:
         return self.text[self.start[first] : self.end[last]]
 
     def has(self, shape: Shape) -> NDArray[np.bool_]:
-        return np.not_equal(self.shape & int(shape), 0)
+        return (self.shape & int(shape)).astype(np.bool_)
 
     @property
     def spaced(self) -> NDArray[np.bool_]:

@@ -33,7 +33,7 @@ def resolve(
     synonyms = Synonyms(occurrences, lexicon)
     assign_nodes(occurrences, synonyms, Contexts(papers, lexicon), lexicon)
     occurrences = corrector.mend_nodes(occurrences)
-    entities = gather_entities(occurrences, lexicon)
+    entities = gather_entities(occurrences, synonyms, lexicon)
     taken = {paper.id for paper, _ in papers}
     give_ids(entities, taken, lexicon.entries)
     corrector.mend_entities(entities)

@@ -128,9 +128,9 @@ class Corrector:
         pairs = [pair for entry in self._asked.apart for pair in combinations(entry.each(), 2)]
         parted = [self._keep_apart(*pair) for pair in pairs]
         merged = self._merge(occurrences)
-        for (one, other), nodes in zip(pairs, parted, strict=True):
+        for (name, other), nodes in zip(pairs, parted, strict=True):
             if nodes and len({merged.get(node, node) for node in nodes}) == 1:
-                raise _contradiction(f"{one} and {other} are both merged and kept apart")
+                raise _contradiction(f"{name} and {other} are both merged and kept apart")
         self._dropped = {(self._node("drop", name), name.paper): name for name in self._asked.drop}
         for entry in self._asked.merge:
             for name in entry.each():

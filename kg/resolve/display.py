@@ -3,17 +3,17 @@
 import re
 from collections import Counter
 
-from kg.resolve.keys import NAMING, singular, spelling_key
+from kg.resolve.keys import singular, spelling_key
 from kg.resolve.lexicon import Lexicon
 from kg.resolve.occurrences import Occurrence
+from kg.resolve.synonyms import Synonyms
 
 _WORD = re.compile(r"[^\W\d_]+")
 _KEEPS_PLURAL = re.compile(r"[ -](?:of|from|with|least)[ -]|^k-", re.IGNORECASE)
-_PREFERRED = {spelling_key(name): name for name in NAMING["same"]}
 
 
 class Namer:
-    def __init__(self, occurrences: list[Occurrence], lexicon: Lexicon) -> None:
+    def __init__(self, occurrences: list[Occurrence], synonyms: Synonyms, lexicon: Lexicon) -> None:
         """Learns which words keep their capital in running text: Gaussian, but not Splatting."""
         terms = Counter(form for one in occurrences if not one.entity.named for form in one.names)
         words = Counter(lexicon.term_words)
@@ -21,7 +21,7 @@ class Namer:
             if form.split()[-1].islower():  # so it is not in title case
                 for word in _WORD.findall(form):
                     words[singular(word)] += count
-        self._words = words
+        self._words, self._synonyms = words, synonyms
 
     def names(self, members: list[Occurrence], named: bool) -> tuple[str, str]:
         """The name to show, and the full name. Only a named thing is shown by its acronym."""
@@ -31,13 +31,12 @@ class Namer:
         for form in [form for form in full if spelling_key(form) in short_keys]:
             if len(full) > 1:
                 short[form] += full.pop(form)
-        full_name = _usual(full, named) if named else self._as_term(_usual(full, named))
-        name = _usual(full + short, named) if named and short else full_name
-        if preferred := [
-            _PREFERRED[key] for key in map(spelling_key, full + short) if key in _PREFERRED
-        ]:
-            return min(preferred), full_name if short else min(preferred)
-        return name, full_name
+        usual = _usual(full, named)
+        full_name = self._synonyms.preferred(usual) or (
+            _single(usual) if named else self._as_term(usual)
+        )
+        everyday = _usual(full + short, named) if named and short else usual
+        return full_name if everyday == usual else _single(everyday), full_name
 
     def _as_term(self, form: str) -> str:
         def recased(match: re.Match[str]) -> str:
@@ -66,5 +65,9 @@ def _usual(forms: Counter[str], named: bool) -> str:
                 weight = 1 if named else (1 + 2 * form[0].islower()) * (1 + form.count(" "))
                 spellings[singular(form) if is_seen else form] += count * weight
         forms = spellings
-    usual = min(forms, key=lambda form: (-forms[form], form.swapcase()))
-    return re.sub("(?<=[A-Z]{2})s$", "", usual)
+    return min(forms, key=lambda form: (-forms[form], form.swapcase()))
+
+
+def _single(name: str) -> str:
+    """GANs is a plural, but Cityscapes is not."""
+    return re.sub("(?<=[A-Z]{2})s$", "", name)

@@ -33,12 +33,14 @@ class Entity:
         self.type, self.named = kind, ALWAYS_NAMED.get(kind, self.named)
 
 
-def gather_entities(occurrences: list[Occurrence], lexicon: Lexicon) -> dict[str, Entity]:
+def gather_entities(
+    occurrences: list[Occurrence], synonyms: Synonyms, lexicon: Lexicon
+) -> dict[str, Entity]:
     """By the occurrences' `node`."""
     by_node: dict[str, list[Occurrence]] = defaultdict(list)
     for one in occurrences:
         by_node[one.node].append(one)
-    namer = Namer(occurrences, lexicon)
+    namer = Namer(occurrences, synonyms, lexicon)
     entities = {}
     for node, members in by_node.items():
         entry = (

@@ -35,7 +35,7 @@ def harvest(records: list[tuple[Paper, Extraction]], earlier: Lexicon) -> list[E
     acronyms = Counter(synonyms.name(short) for one in occurrences for short in one.short_forms)
     entries = [
         _entry(entity, synonyms, contexts, owners)
-        for entity in gather_entities(occurrences, none).values()
+        for entity in gather_entities(occurrences, synonyms, none).values()
         if entity.papers >= FEWEST_PAPERS and not _is_leftover(entity, synonyms, acronyms)
     ]
     entries = sorted(
@@ -65,14 +65,15 @@ def _entry(
     ]
     full = {form for one in members for form in one.names if spelling_key(form) not in short_keys}
 
-    def is_own(form: str) -> bool:
-        users = owners[synonyms.name(form)]
-        is_main = synonyms.name(form) == main
-        return is_main or (users[members[0].node] >= max(2, users.total() * 0.7))
-
-    main = max(
+    usual = max(
         sorted(map(synonyms.name, full)), key=lambda name: owners[name][members[0].node], default=""
     )
+
+    def is_own(form: str) -> bool:
+        users = owners[synonyms.name(form)]
+        is_main = synonyms.name(form) == usual
+        return is_main or (users[members[0].node] >= max(2, users.total() * 0.7))
+
     keys = sorted(
         {key for form in full if is_own(form) for key in synonyms.keys(form) if " " not in key}
     )
@@ -86,7 +87,11 @@ def _entry(
         tuple(keys),
         # One paper's private acronym for a well-known thing is not a sense.
         tuple(
-            sorted((s, n) for s, n in acronyms if ";" not in s and (n > 1 or entity.papers < 10))
+            sorted(
+                (s, n)
+                for s, n in acronyms
+                if set(s).isdisjoint(";()") and (n > 1 or entity.papers < 10)
+            )
         ),
         tuple(
             contexts.cues(

@@ -36,6 +36,7 @@ class Synonyms:
         self._join_companions(shapes)
         self._join_swapped(occurrences)
         self._name = {form: self._sets.find(spelling) for form, (spelling, _) in keys.items()}
+        self._preferred = {self._sets.find(self.keys(name)[1]): name for name in NAMING["same"]}
         self._entries: dict[str, dict[str, Entry]] = defaultdict(dict)
         for form, own_keys in keys.items():
             for key in own_keys:
@@ -47,6 +48,10 @@ class Synonyms:
 
     def name(self, form: str) -> str:
         return self._name[form]
+
+    def preferred(self, form: str) -> str | None:
+        """What naming.toml says that this name is shown by."""
+        return self._preferred.get(self._name[form])
 
     def entries(self, name: str) -> list[Entry]:
         """The lexicon's entries that have it as a full name, the commonest first."""

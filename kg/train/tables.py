@@ -72,7 +72,7 @@ class LabelCounts:
     """How often each run of words was labelled, and as what, in any part of the examples."""
 
     def __init__(self, examples: list[Labelled]) -> None:
-        per_paper, labelled = [], set()
+        per_paper, labelled = [], set[int]()
         for example in examples:
             words = split_words(example.paper.text)
             spans = candidates(words)

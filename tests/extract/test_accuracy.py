@@ -60,6 +60,7 @@ def test_the_first_users_files(tmp_path):
         assert [row["type"] for row in graph.query(called, {"name": name})] == [kind]
     assert "Direct Preference Optimization" in graph.query(called, {"name": "DPO"})[0]["aliases"]
     [row] = graph.query(
-        "MATCH ({name: 'R²-Guard'})-[r:OUTPERFORMS]->({name: 'LlamaGuard'}) RETURN r.evidence AS said"
+        "MATCH ({name: 'R²-Guard'})-[r:OUTPERFORMS]->({name: 'LlamaGuard'}) "
+        "RETURN r.evidence AS said"
     )
     assert "surpasses" in row["said"]

@@ -9,11 +9,20 @@ from tempfile import TemporaryDirectory
 import kg
 from kg.cli import make_parser
 from kg.exporting import Exported
-from kg.query.questions import list_questions
+from kg.query.questions import find_question, list_questions
 from kg.query.rows import Rows
 from kg.schema import EDGES, NODES
 from kg.summary import Summary
 from tests.small_graph import small_graph
+
+# Something of each type in the small graph, for the questions that take a name.
+_NAMES = {
+    "Method": "DPO",
+    "Model": "Llama 3",
+    "Benchmark": "GSM8K",
+    "Task": "safety alignment",
+    "Paper": "p1",
+}
 
 
 def _signature(name, function):
@@ -47,7 +56,7 @@ def command_lines(parser=None):
     for action in parser._actions:
         if isinstance(action, argparse._SubParsersAction):
             yield from (line for inner in action.choices.values() for line in command_lines(inner))
-        elif not isinstance(action, argparse._HelpAction):
+        elif action.dest != "help" and action.help != argparse.SUPPRESS:
             for flag in action.option_strings or [action.dest.upper()]:
                 yield f"command {parser.prog} {flag}"
                 yield from (
@@ -63,7 +72,12 @@ def question_lines(graph):
             for word in question["parameters"].split()
             if "=" in word
         )
-        yield from (f"question {name} gives {column}" for column in graph.query(name).columns)
+        names = {
+            key: _NAMES[types[0]] for key, types in find_question(name, False).name_types.items()
+        }
+        yield from (
+            f"question {name} gives {column}" for column in graph.query(name, names).columns
+        )
 
 
 def graph_lines():

@@ -83,12 +83,12 @@ def test_corrections_of_format_1_apply(saved):
         joined = resolve(list(store.papers()), (HERE / "format-1.toml").read_text(encoding="utf-8"))
     assert joined.unmatched == []
     names = {node.id: node.properties.get("name") for node in joined.data.nodes}
-    entities = {
+    entities = [
         (node.type, names[node.id]) for node in joined.data.nodes if "aliases" in node.properties
-    }
+    ]
     assert {kind for kind, name in entities if name == "LlamaGuard"} == {"Method"}
     assert {name for _, name in entities} >= {"Calm", "Code"}
-    assert len(entities) == 7
+    assert (len(entities), entities.count(("Method", "DPO"))) == (7, 2)
     relations = {
         (names[e.source], e.type, names[e.target])
         for e in joined.data.edges

@@ -146,5 +146,5 @@ def test_a_value_is_not_taken_for_the_missing_abstract_column(tmp_path, value):
         f"b.pdf\t{value}\tshort",
         f"c.pdf\tx; {note}\t{note}",
     ]
-    with pytest.raises(KGError, match="has no abstract column. Its columns are 'file'"):
+    with pytest.raises(KGError, match=r"has no abstract column\. Its columns are 'file'"):
         read(tmp_path, "\n".join(rows) + "\n", "list.tsv")
