@@ -1,13 +1,15 @@
 """`kg build` against BERT, our bare model, one worker and Dask: python -m benchmarks.speed CORPORA
 
-Every figure is for the same 1,000 abstracts, in a new process, start-up included.
+Every figure is for the same 1,000 abstracts of ICLR 2025, in a new process, start-up included.
 """
 
 import argparse
+import copy
 import json
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,7 +17,6 @@ from typing import Any
 from benchmarks.cluster import local_cluster
 from benchmarks.timing import measure, measure_kg, shuffled_records, write_lines
 from kg import open as open_graph
-from kg.extract.layout import lay_out
 from kg.extract.model import Model
 from kg.extract.weights import SHIPPED
 from kg.extract.words import split_words
@@ -39,41 +40,53 @@ with torch.inference_mode():
         model(**tokenizer(batch, padding=True, truncation=True, return_tensors="pt"))
 """
 
-# The three networks and nothing else: their inputs are worked out beforehand.
+# Every call that a build makes to the three networks, and nothing else: the inputs are recorded.
 BARE = """
-import pickle, sys
+import numpy, pickle, sys
 from concurrent.futures import ThreadPoolExecutor
 from kg.extract.model import open_session
 from kg.extract.weights import SHIPPED
 names = ("encoder", "spans", "linker")
-encoder, *heads = (open_session(SHIPPED / f"{name}.onnx") for name in names)
-def run(inputs):
-    states = encoder.run(None, inputs[0])[0][0, 1:-1]
-    for head, own in zip(heads, inputs[1:]):
-        head.run(None, {"states": states, **own})
+sessions = {name: open_session(SHIPPED / f"{name}.onnx") for name in names}
+def run(calls):
+    states = [sessions[name].run(None, inputs)[0][0] for name, inputs in calls if name == "encoder"]
+    for name, inputs in calls[len(states) :]:
+        sessions[name].run(None, inputs | {"states": numpy.concatenate(states)[: inputs["states"]]})
 with ThreadPoolExecutor(int(sys.argv[2])) as threads:
     list(threads.map(run, pickle.load(open(sys.argv[1], "rb"))))
 """
 
+Call = tuple[str, dict[str, Any]]
 
-def network_inputs(model: Model, text: str) -> list[dict[str, Any]]:
-    """Of a text past the window, only the encoder's first pass: the bare model does no more."""
-    words = split_words(text)
-    reading, verdicts = model.reader.read(words, model.terms), model.judge(words)
-    tokens, features = model.reader.window(reading, 0)
-    inputs = [{"tokens": tokens[None], "features": features[None]}]
-    if verdicts and len(tokens) == len(reading.tokens) + 2:
-        inputs += [reading.span_inputs(), lay_out(reading, verdicts.groups, verdicts.numbers)]
-    return inputs
+
+@dataclass
+class Recorder:
+    name: str
+    session: Any
+    calls: list[Call]
+
+    def run(self, outputs: None, inputs: dict[str, Any]) -> Any:
+        # Of the encoder's states only their number is kept: the bare model makes them again.
+        kept = {key: len(value) if key == "states" else value for key, value in inputs.items()}
+        self.calls.append((self.name, kept))
+        return self.session.run(outputs, inputs)
+
+
+def network_calls(model: Model, text: str) -> list[Call]:
+    recording, calls = copy.copy(model), list[Call]()
+    for name in ("encoder", "spans", "linker"):
+        setattr(recording, f"_{name}", Recorder(name, getattr(model, f"_{name}"), calls))
+    recording.judge(split_words(text))
+    return calls
 
 
 def compare(corpora: Path, torch_python: str | None, folder: Path) -> None:
 
-    source = write_lines(folder / "papers.jsonl", shuffled_records(corpora)[:ABSTRACTS])
+    source = write_lines(folder / "papers.jsonl", shuffled_records(corpora, "iclr2025")[:ABSTRACTS])
     texts = [paper.text for paper in read_input(source) if isinstance(paper, Paper)]
     model, cores = Model(SHIPPED), default_workers()
     with ThreadPoolExecutor(cores) as threads:
-        inputs = list(threads.map(lambda text: network_inputs(model, text), texts))
+        inputs = list(threads.map(lambda text: network_calls(model, text), texts))
     (folder / "inputs").write_bytes(pickle.dumps(inputs))
     (folder / "texts").write_text(json.dumps(texts), encoding="utf-8")
 

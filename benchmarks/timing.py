@@ -40,9 +40,9 @@ def measure_kg(label: str, *arguments: str | Path) -> Cost:
     return measure(label, sys.executable, "-m", "kg", *arguments)
 
 
-def shuffled_records(corpora: Path) -> list[bytes]:
+def shuffled_records(corpora: Path, names: str = "*") -> list[bytes]:
     """Every line of a folder of gzipped JSON Lines, in an order that is the same each time."""
-    files = sorted(corpora.glob("*.jsonl.gz"))
+    files = sorted(corpora.glob(f"{names}.jsonl.gz"))
     lines = [
         line for file in files for line in gzip.decompress(file.read_bytes()).split(b"\n") if line
     ]

@@ -22,8 +22,9 @@ def form_key(form: str) -> str:
     return squeeze(form).removesuffix("s")
 
 
-def plain_words(form: str) -> list[str]:
-    return _WORD.findall(unicodedata.normalize("NFKC", form).casefold())
+@lru_cache(maxsize=1 << 14)
+def plain_words(form: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(unicodedata.normalize("NFKC", form).casefold()))
 
 
 def abbreviates(short: str, long: str) -> bool:

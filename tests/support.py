@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from kg.extract.numbers import find_numbers
 from kg.extract.weights import SHIPPED
@@ -13,6 +14,7 @@ from kg.graph import Graph
 from kg.identity import digest
 from kg.read import read_input
 from kg.records import Extraction, FoundEntity, FoundRelation, FoundResult, Paper
+from kg.resolve.lexicon import Lexicon
 from kg.store import Incoming, open_store
 
 
@@ -53,8 +55,7 @@ def stated(abstract, facts, **metadata):
     return paper, Extraction(tuple(entities), tuple(relations), tuple(results))
 
 
-def graph_of(path, papers):
-    """Add (Paper, Extraction) pairs to the graph file at `path`."""
+def save(path, papers):
     with TemporaryDirectory() as folder, open_store(Path(path), create=True) as store:
         incoming = Incoming(Path(folder, "incoming"))
         for paper, _ in papers:
@@ -64,6 +65,16 @@ def graph_of(path, papers):
         store.save_extractions("stated", [(digest(paper.text), found) for paper, found in papers])
         with store.changing():
             store.take_incoming("stated")
+
+
+def graph_of(path, papers):
+    """Add (Paper, Extraction) pairs to the graph file at `path`.
+
+    They are joined with no lexicon, so that a new harvest moves no expected answer.
+    """
+    save(path, papers)
+    with patch("kg.resolve.shipped_lexicon", Lexicon):
+        assert Graph(path)._snapshot().data
     return Graph(path)
 
 

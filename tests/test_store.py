@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from kg.identity import paper_id
 from kg.records import Extraction, FoundEntity, FoundRelation, FoundResult, Paper
 from kg.store import open_store
-from tests.support import graph_of
+from tests.support import save
 
 TEXT = st.text(min_size=1, max_size=12)
 MAYBE = st.none() | TEXT
@@ -52,8 +52,9 @@ EXTRACTIONS = st.builds(
 @settings(derandomize=True, max_examples=40, deadline=None, database=None)
 @given(PAPERS, EXTRACTIONS)
 def test_what_is_saved_is_read_back(tmp_path_factory, paper, found):
-    graph = graph_of(tmp_path_factory.mktemp("store") / "graph.kg", [(paper, found)])
-    with open_store(graph.path) as store:
+    path = tmp_path_factory.mktemp("store") / "graph.kg"
+    save(path, [(paper, found)])
+    with open_store(path) as store:
         assert list(store.papers()) == [(paper, found)]
 
 

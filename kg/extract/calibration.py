@@ -34,6 +34,7 @@ class Calibration:
     entity: Scale
     role: Scale
     relation: Scale
+    win: Scale  # OUTPERFORMS
     result: Scale
 
     def save(self, path: Path) -> None:

@@ -20,11 +20,16 @@ _MATCHES = (
     r"|(?:outperformed|surpassed|beaten) by"
 )
 _COMPARISON = re.compile(rf"(?P<matches>{_MATCHES})|{BEATS}", re.IGNORECASE)
+_OUTRIGHT = re.compile(r"outperform|surpass|\bbeat|superior", re.IGNORECASE)
 _NEGATED = re.compile(
     r"(?:\bnot(?! only| just)|n['’]t|\bnever|\bcannot|\bno|\bfail\w* to)(?: \w+){0,2} $"
 )
 _ALTERNATIVE = re.compile(r"\bor(?: \w+){0,3} $")
 _REACH = 160  # characters
+
+
+def says_outright(sentence: str) -> bool:
+    return _OUTRIGHT.search(sentence) is not None
 
 
 def stance(words: Words, word: int) -> int:

@@ -6,17 +6,23 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from kg.extract.calibration import Calibration, Cues, Scale, logit
-from kg.extract.comparisons import stance
+from kg.extract.comparisons import says_outright, stance
 from kg.extract.evidence import relation_evidence, role_evidence
 from kg.extract.field import is_well_known, strangeness
 from kg.extract.mentions import written_form
 from kg.extract.model import Verdicts, sigmoid, softmax
 from kg.extract.terms import LABELLED_SHARE, USAGE_COLUMNS
+from kg.extract.words import Floats
 from kg.records import Extraction, FoundEntity, FoundRelation, FoundResult
 from kg.schema import ALWAYS_NAMED, ENTITY_TYPES, RELATIONS, ROLE_EDGES, ROLES, SLOT_EDGES, fits
 
 RESULT_KINDS = ("score", "gain")
 _WORTH_WEIGHING = 0.1
+# In log odds: the linker leaves slots empty too often, and a number is mostly the paper's own.
+_AGAINST_EMPTY = _FOR_OWN_SYSTEM = 1.0
+_RELATION_FITS = np.array(
+    [[[fits(r, head, tail) for r in RELATIONS] for tail in ENTITY_TYPES] for head in ENTITY_TYPES]
+)
 _ROLE_FITS = np.array([[(role, kind) in ROLE_EDGES for role in ROLES] for kind in ENTITY_TYPES])
 
 Fact = TypeVar("Fact", FoundEntity, FoundRelation, FoundResult)
@@ -44,7 +50,8 @@ def extraction(verdicts: Verdicts, calibration: Calibration) -> tuple[Extraction
     kept = keep_entities(entity_guesses(verdicts), calibration)
     found = Extraction(
         tuple(one.entity for one in kept),
-        _passing(relation_guesses(verdicts, kept), calibration.relation),
+        _passing(relation_guesses(verdicts, kept), calibration.relation)
+        + _passing(win_guesses(verdicts, kept), calibration.win),
         _passing(result_guesses(verdicts, kept), calibration.result),
     )
     return found, kept
@@ -77,7 +84,8 @@ def entity_guesses(verdicts: Verdicts) -> list[Guess[FoundEntity]]:
     guesses, doubt = [], strangeness(reading)
     for item, group in enumerate(verdicts.groups):
         spans = verdicts.span_chances[group]
-        by_type = spans[:, 1:].mean(axis=0) + types[item, 1:]
+        mean = spans.sum(axis=0) / len(group)
+        by_type = mean[1:] + types[item, 1:]
         best = int(by_type.argmax())
         kind = ENTITY_TYPES[best]
         fitting = roles[item] * _ROLE_FITS[best] + 1e-9
@@ -89,7 +97,7 @@ def entity_guesses(verdicts: Verdicts) -> list[Guess[FoundEntity]]:
         cues = [
             logit(1 - float(types[item, 0])),
             logit(1 - float(spans[:, 0].min())),
-            logit(1 - float(spans[:, 0].mean())),
+            logit(1 - float(mean[0])),
             logit(float(by_type[best] / by_type.sum())),
             float(np.log(len(group))),
             float(is_named),
@@ -120,41 +128,65 @@ def keep_entities(guesses: list[Guess[FoundEntity]], calibration: Calibration) -
 
 
 def relation_guesses(verdicts: Verdicts, kept: list[Kept]) -> list[Guess[FoundRelation]]:
-    items = [one.item for one in kept]
-    chances = sigmoid(verdicts.judged["relation"][items][:, items])
-    guesses = []
+    """Of every relation but OUTPERFORMS, which has cues of its own."""
+    chances, guesses = _relation_chances(verdicts, kept), []
     for source, target, index in np.argwhere(chances > _WORTH_WEIGHING).tolist():
         head, relation, tail = kept[source], RELATIONS[index], kept[target]
-        if source == target or not fits(relation, head.entity.type, tail.entity.type):
+        if relation == "OUTPERFORMS":
             continue
         chance = float(chances[source, target, index])
-        if chance < chances[target, source, index] and fits(
-            relation, tail.entity.type, head.entity.type
-        ):
-            continue  # no relation here holds both ways
         with_head, with_tail = _sentences(verdicts, head.item), _sentences(verdicts, tail.item)
-        beaten: set[int] = set()
-        if relation == "OUTPERFORMS":
-            beaten, denied = _comparisons(verdicts, tail.item)
-            if denied and not beaten:
-                continue
-            with_tail = beaten or with_tail
         is_own = head.entity.role == "proposes"
         evidence = relation_evidence(verdicts.reading.words, relation, with_head, with_tail, is_own)
         cues = [
-            logit(chance),
-            logit(chance * head.chance * tail.chance),
-            logit(head.chance),
-            logit(tail.chance),
+            *_pair_cues(chance, head, tail),
             chance - float(chances[source, target].max()),
-            float(is_own),
             float(not with_head.isdisjoint(with_tail)),
-            float(bool(beaten)),
-            float(relation == "OUTPERFORMS" and tail.entity.role != "baseline"),
             *(float(relation == other) for other in RELATIONS),
         ]
         guesses.append(Guess(FoundRelation(source, relation, target, evidence, chance), cues))
     return guesses
+
+
+def win_guesses(verdicts: Verdicts, kept: list[Kept]) -> list[Guess[FoundRelation]]:
+    """OUTPERFORMS, for which the wording and the loser's role add to what the linker says."""
+    chances = _relation_chances(verdicts, kept)[:, :, RELATIONS.index("OUTPERFORMS")]
+    as_baseline = softmax(verdicts.judged["role"])[:, ROLES.index("baseline")]
+    guesses = []
+    for source, target in np.argwhere(chances > _WORTH_WEIGHING / 10).tolist():
+        head, tail, chance = kept[source], kept[target], float(chances[source, target])
+        beaten, denied = _comparisons(verdicts, tail.item)
+        if not beaten and (denied or chance < _WORTH_WEIGHING):
+            continue
+        with_head, with_tail = _sentences(verdicts, head.item), _sentences(verdicts, tail.item)
+        is_own = head.entity.role == "proposes"
+        words = verdicts.reading.words
+        evidence = relation_evidence(words, "OUTPERFORMS", with_head, beaten or with_tail, is_own)
+        cues = [
+            *_pair_cues(chance, head, tail),
+            float(bool(beaten)),
+            float(not with_head.isdisjoint(beaten)),
+            float(bool(beaten) and says_outright(words.text[slice(*evidence)])),
+            chance / float(chances[:, target].max()),
+            float(as_baseline[tail.item]),
+            float(tail.entity.named),
+        ]
+        guesses.append(Guess(FoundRelation(source, "OUTPERFORMS", target, evidence, chance), cues))
+    return guesses
+
+
+def _relation_chances(verdicts: Verdicts, kept: list[Kept]) -> Floats:
+    """By head, tail and relation; 0 where the schema forbids it, or its reverse is likelier."""
+    items, types = [one.item for one in kept], [ENTITY_TYPES.index(one.entity.type) for one in kept]
+    chances = (
+        sigmoid(verdicts.judged["relation"][items][:, items]) * _RELATION_FITS[types][:, types]
+    )
+    return np.where(chances > chances.transpose(1, 0, 2), chances, 0)
+
+
+def _pair_cues(chance: float, head: Kept, tail: Kept) -> Cues:
+    alone = map(logit, (chance, chance * head.chance * tail.chance, head.chance, tail.chance))
+    return [*alone, float(head.entity.role == "proposes")]
 
 
 def result_guesses(verdicts: Verdicts, kept: list[Kept]) -> list[Guess[FoundResult]]:
@@ -183,7 +215,11 @@ def result_guesses(verdicts: Verdicts, kept: list[Kept]) -> list[Guess[FoundResu
             chance,
         )
         ends = float(np.prod([kept[place].chance for place in slots if place is not None]))
-        cues = [logit(chance * slot_chance * ends), logit(chance), logit(slot_chance), logit(ends)]
+        cues = [
+            *map(logit, (chance * slot_chance * ends, chance, slot_chance, ends)),
+            float(kept[system].entity.role == "proposes"),
+            *(float(place is not None) for place in slots[1:]),
+        ]
         guesses.append(Guess(result, cues))
     return guesses
 
@@ -200,6 +236,11 @@ def _fill_slots(verdicts: Verdicts, item: int, kept: list[Kept]) -> tuple[list[i
         ]
         scores = verdicts.judged["slot"][item, [kept[place].item for place in options], column]
         chances = softmax(np.append(scores, verdicts.judged["empty_slot"][item, column]))
-        slots.append([*options, None][int(chances.argmax())])
-        chance *= float(chances.max())
+        is_own = (
+            edge == "OF_SYSTEM" and kept[place].entity.role == "proposes" for place in options
+        )
+        lean = np.array([*(_FOR_OWN_SYSTEM * own for own in is_own), -_AGAINST_EMPTY])
+        best = int((chances * np.exp(lean)).argmax())
+        slots.append([*options, None][best])
+        chance *= float(chances[best])
     return slots, chance

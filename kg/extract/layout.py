@@ -38,7 +38,6 @@ def lay_out(
     in_sentence = np.minimum(member @ np.eye(len(words.sentences), dtype=np.float32)[sentence], 1)
     own, other = _nearest_mentions(first, last, sentence, sizes)
 
-    span_features = np.pad(reading.span_features[rows], ((0, len(numbers)), (0, 0)))
     is_number = np.arange(len(sizes)) >= len(groups)
     starts = np.cumsum(sizes) - sizes
     item_columns = [
@@ -79,7 +78,10 @@ def lay_out(
         "last": reading.last_token[last],
         "member": member,
         "item_features": np.concatenate(
-            [member @ span_features / sizes[:, None], np.stack(item_columns, axis=1)],
+            [
+                member[:, : len(rows)] @ reading.span_features[rows] / sizes[:, None],
+                np.stack(item_columns, axis=1),
+            ],
             axis=1,
             dtype=np.float32,
         ),

@@ -17,7 +17,7 @@ WORTH_A_LOOK = 0.12  # the linker has the last word on what passes this
 
 def likely_spans(reading: Reading, chance: Floats) -> list[int]:
     """The spans that may be entities, likeliest first. A spelling's other uses have a say."""
-    _, same = np.unique(reading.spans.key, return_inverse=True)
+    same = reading.spans.twin
     pooled = (np.bincount(same, chance) / np.bincount(same))[same]
     score = 0.75 * chance + 0.25 * pooled
     rows = np.flatnonzero(score > WORTH_A_LOOK)

@@ -1,6 +1,8 @@
 """Runs the three networks on one text at a time, so that no text depends on its neighbours."""
 
+import threading
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +11,19 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from kg.errors import KGError
+from kg.extract.calibration import Calibration
 from kg.extract.layout import lay_out
 from kg.extract.mentions import Group, group_mentions, join_groups, likely_spans, without_overlaps
 from kg.extract.numbers import Number, find_numbers
 from kg.extract.reading import WINDOW, Reader, Reading
 from kg.extract.terms import Terms
+from kg.extract.weights import model_id
 from kg.extract.words import Floats, Words
 
 _OVERLAP = 192  # tokens that two windows share; each keeps the half next to its middle
 _MOST_PAIR_TOKENS = 8_000_000  # items × items × tokens: bounds the linker's memory
 _SAME_THING = 0.5
+_loading = threading.Lock()
 
 
 def softmax(scores: Floats) -> Floats:
@@ -108,6 +113,17 @@ class Model:
     ) -> dict[str, Floats]:
         scores = self._linker.run(None, {"states": states, **lay_out(reading, groups, numbers)})
         return dict(zip(self._heads, scores, strict=True))
+
+
+def load_model(folder: Path) -> tuple[Model, Calibration]:
+    """Callers share the weights, for as long as the folder's content stays the same."""
+    with _loading:
+        return _load(folder, model_id(folder))
+
+
+@lru_cache(maxsize=2)
+def _load(folder: Path, _content: str) -> tuple[Model, Calibration]:
+    return Model(folder), Calibration.load(folder / "calibration.json")
 
 
 def _within_memory(

@@ -1,6 +1,5 @@
 """The spaCy pipeline: our tokenizer, then the extractor."""
 
-import threading
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -13,17 +12,15 @@ from spacy.tokens import Doc, Span
 from spacy.util import DummyTokenizer, filter_spans
 from spacy.vocab import Vocab
 
-from kg.extract.calibration import Calibration
 from kg.extract.facts import extraction
 from kg.extract.links import find_links
-from kg.extract.model import Model
-from kg.extract.weights import model_id, weights_folder
+from kg.extract.model import load_model
+from kg.extract.weights import weights_folder
 from kg.extract.words import split_words
 from kg.records import Extraction
 
-_FACTS = "kg_extraction"
+_TEXT, _FACTS = "kg_text", "kg_extraction"
 _words_of = lru_cache(maxsize=16)(split_words)  # the tokenizer and the extractor both ask
-_loading = threading.Lock()
 
 # Plain lists and dicts are what is stored, so that a Doc can be saved and sent between processes.
 Doc.set_extension(
@@ -58,20 +55,20 @@ class WordTokenizer(DummyTokenizer):
                 strings.append(word)
                 spaces.append(False)
             done, sentence = start + len(word), own_sentence
-        doc = Doc(self.vocab, words=strings, spaces=spaces)
-        marks = np.where(np.isin(np.arange(len(strings)), starts), 1, -1).astype(np.uint64)
-        return doc.from_array(["SENT_START"], marks)  # type: ignore[arg-type]
+        doc = Doc(self.vocab, words=strings, spaces=spaces, user_data={_TEXT: text})
+        marks = np.full(len(strings), -1, dtype=np.int64)
+        marks[starts[: len(strings)]] = 1
+        return doc.from_array(["SENT_START"], marks.astype(np.uint64))  # type: ignore[arg-type]
 
 
 class Extractor:
     """Sets `doc.ents`, and `doc._.extraction` with the roles, relations and results."""
 
     def __init__(self, folder: Path) -> None:
-        with _loading:
-            self._model, self._calibration = _load(folder, model_id(folder))
+        self._model, self._calibration = load_model(folder)
 
     def __call__(self, doc: Doc) -> Doc:
-        text = doc.text
+        text = doc.user_data.pop(_TEXT, None) or doc.text  # which is slow to put together
         found, mentions = Extraction(), list[Span | None]()
         if verdicts := self._model.judge(_words_of(text)):
             found, kept = extraction(verdicts, self._calibration)
@@ -91,12 +88,6 @@ class Extractor:
         return doc
 
 
-@lru_cache(maxsize=2)
-def _load(folder: Path, _content: str) -> tuple[Model, Calibration]:
-    """Pipelines share the weights, for as long as the folder's content stays the same."""
-    return Model(folder), Calibration.load(folder / "calibration.json")
-
-
 @Language.factory(
     "kg_extractor", default_config={"model": None}, assigns=["doc.ents", "doc._.extraction"]
 )
@@ -104,7 +95,8 @@ def _make_extractor(nlp: Language, name: str, model: str | None) -> Extractor:
     return Extractor(weights_folder(model))
 
 
-def make_pipeline(model: str | None) -> Language:
-    nlp = English(create_tokenizer=lambda nlp: WordTokenizer(nlp.vocab))
+def make_pipeline(model: str | None, *, lean: bool = False) -> Language:
+    """A `lean` one leaves out tokens' attributes, such as `is_stop`, which a build never reads."""
+    nlp = English(Vocab() if lean else True, create_tokenizer=lambda nlp: WordTokenizer(nlp.vocab))
     nlp.add_pipe("kg_extractor", config={"model": model})
     return nlp

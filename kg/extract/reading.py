@@ -52,7 +52,7 @@ class Reader:
 
     def read(self, words: Words, terms: Terms) -> Reading:
         spans = candidates(words)
-        known = terms.features(spans.key)
+        known = terms.features(spans.distinct)[spans.twin]
         pieces = list(map(self._pieces, words.strings))
         lengths = np.array(list(map(len, pieces)), dtype=np.int64)
         first_token = np.cumsum(lengths) - lengths
@@ -72,7 +72,9 @@ class Reader:
         """The tokens and features that the encoder takes at once, from token `start` on."""
         part = slice(start, start + WINDOW - 2)
         tokens = np.concatenate([[self.opening], reading.tokens[part], [self.closing]])
-        return tokens, np.pad(reading.token_features[part], ((1, 1), (0, 0)))
+        features = np.zeros((len(tokens), TOKEN_FEATURES), dtype=np.float32)
+        features[1:-1] = reading.token_features[part]
+        return tokens, features
 
 
 def _highest(count: int, places: Ints, values: Floats) -> Floats:
@@ -111,9 +113,10 @@ def _span_features(words: Words, spans: Candidates, known: Floats) -> Floats:
     first, last, count = spans.first, spans.last, len(words)
     width = last - first + 1
     shapes = np.stack([words.has(shape) for shape in _INNER_SHAPES], axis=1)
-    running = np.pad(np.cumsum(shapes, axis=0, dtype=np.float32), ((1, 0), (0, 0)))
+    running = np.zeros((count + 1, len(_INNER_SHAPES)), dtype=np.float32)
+    np.cumsum(shapes, axis=0, out=running[1:])
     held = running[last + 1] - running[first]
-    _, same, repeats = np.unique(spans.key, return_inverse=True, return_counts=True)
+    same, repeats = spans.twin, np.bincount(spans.twin)
     in_title = ((words.sentence[first] == 0) & words.titled).astype(np.float32)
     bracket = np.append(words.has(Shape.BRACKET), False)
     defines = (bracket[last + 1] & words.spaced[last + 1]).astype(np.float32)

@@ -1,6 +1,7 @@
 """A folder of weights: the shipped one, or one that `python -m kg.train` made."""
 
 import hashlib
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 
@@ -32,10 +33,15 @@ def weights_folder(folder: str | PathLike[str] | None) -> Path:
 
 def model_id(folder: Path) -> str:
     """Extractions are kept under this, so that another model never finds them."""
+    try:
+        return _content_hash(folder, tuple((folder / name).stat().st_mtime_ns for name in FILES))
+    except OSError as error:
+        raise KGError(f"{error.filename}: cannot be read: {error.strerror}.") from error
+
+
+@lru_cache(maxsize=4)
+def _content_hash(folder: Path, _last_changes: tuple[int, ...]) -> str:
     content = hashlib.sha256(_DECODER_VERSION)
     for name in FILES:
-        try:
-            content.update((folder / name).read_bytes())
-        except OSError as error:
-            raise KGError(f"{folder / name}: cannot be read: {error.strerror}.") from error
+        content.update((folder / name).read_bytes())
     return content.hexdigest()[:16]

@@ -1,6 +1,7 @@
 """A text as words and sentences, and the runs of words that could be a name."""
 
 import re
+import struct
 import zlib
 from dataclasses import dataclass
 from enum import IntFlag
@@ -18,12 +19,13 @@ Floats = NDArray[np.float32]
 
 LONGEST_NAME = 16  # in words, each hyphen counting as one
 
-_WORD = re.compile(r"[^\W_]{1,100}|\S")
+_WORD = re.compile(r"([^\W_]{1,100}|\S)")
 FUNCTION_WORDS = frozenset(
     """a an the of in on for to with by from as at and or but that which this these those we our
     it its their they is are was were be been has have had can may not than such both into via
     while when where how also however""".split()
 )
+_LETTER_CODES = [zlib.crc32(bytes([letter])) for letter in range(256)]
 _HASH_BASE, _HASH_RANGE = 0x100000001B3, 1 << 64
 
 
@@ -80,15 +82,17 @@ class Candidates:
     first: Ints
     last: Ints
     key: NDArray[np.uint32]
+    distinct: NDArray[np.uint32]  # the keys, each once
+    twin: Ints  # the place of each row's key among those
 
 
 def split_words(text: str) -> Words:
     """What stands before the first line break is taken for a title."""
-    matches = list(_WORD.finditer(text))
-    strings = [match[0] for match in matches]
-    start = np.array([match.start() for match in matches], dtype=np.int64)
-    end = start + np.array(list(map(len, strings)), dtype=np.int64)
-    table = np.array(list(map(_describe, strings)), dtype=np.uint64).reshape(-1, 5)
+    pieces = _WORD.split(text)  # gaps and words by turns
+    strings = pieces[1::2]
+    ends = np.fromiter(map(len, pieces), dtype=np.int64).cumsum()
+    start, end = ends[:-1:2], ends[1::2]
+    table = np.frombuffer(b"".join(map(_describe, strings)), dtype=np.uint64).reshape(-1, 5)
     sentences = split_sentences(text)
     sentence = np.searchsorted([begin for begin, _ in sentences], start, side="right") - 1
     shape = table[:, 0].astype(np.int64)
@@ -96,19 +100,20 @@ def split_words(text: str) -> Words:
 
 
 @lru_cache(maxsize=1 << 17)
-def _describe(word: str) -> tuple[int, int, int, int, int]:
+def _describe(word: str) -> bytes:
     spelt = squeeze(word).encode()
     singular = spelt.removesuffix(b"s")
-    powers = (pow(_HASH_BASE, len(part), _HASH_RANGE) for part in (spelt, singular))
-    return int(_shape(word)), _hash(spelt), _hash(singular), next(powers), next(powers)
+    whole, single = _hash(spelt), _hash(singular)
+    return struct.pack("=5Q", _shape(word), whole[0], single[0], whole[1], single[1])
 
 
-def _hash(letters: bytes) -> int:
+@lru_cache(maxsize=1 << 16)
+def _hash(letters: bytes) -> tuple[int, int]:
     """Polynomial, so that "fine", "-", "tuning" adds up to the hash of "finetuning"."""
     value = 0
     for letter in letters:
-        value = (value * _HASH_BASE + zlib.crc32(bytes([letter]))) % _HASH_RANGE
-    return value
+        value = (value * _HASH_BASE + _LETTER_CODES[letter]) % _HASH_RANGE
+    return value, pow(_HASH_BASE, len(letters), _HASH_RANGE)
 
 
 def _shape(word: str) -> Shape:
@@ -156,4 +161,7 @@ def candidates(words: Words, longest: int = LONGEST_NAME) -> Candidates:
         keys.append(running[first] * singular_power[last] + singular[last])
         running = running * whole_power[extra:] + whole[extra:]
     mixed = (np.concatenate(keys) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)
-    return Candidates(np.concatenate(firsts), np.concatenate(lasts), mixed.astype(np.uint32))
+    key = mixed.astype(np.uint32)
+    return Candidates(
+        np.concatenate(firsts), np.concatenate(lasts), key, *np.unique(key, return_inverse=True)
+    )

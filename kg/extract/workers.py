@@ -20,6 +20,7 @@ from typing import Any
 from kg.errors import KGError
 from kg.extract.weights import model_id, weights_folder
 from kg.records import Extraction
+from kg.snapshot import collector_paused
 
 Outcome = tuple[str, Extraction | str]  # a text's key, with its facts or why there are none
 
@@ -85,10 +86,10 @@ def _own_pipeline(model: str | None, expected_id: str) -> Any:
                 f"A worker has another model ({found}, not {expected_id}). Install the same "
                 "abstract-kg on every worker, with the same --model folder if you give one."
             )
-        with _importing:
+        with _importing, collector_paused():
             from kg.extract.pipeline import make_pipeline
 
-            _this_thread.pipeline, _this_thread.model_id = make_pipeline(model), found
+            _this_thread.pipeline, _this_thread.model_id = make_pipeline(model, lean=True), found
     return _this_thread.pipeline
 
 

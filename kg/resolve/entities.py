@@ -48,7 +48,12 @@ def gather_entities(
         )
         kind = _voted_type(members, entry)
         if entry:
-            named, name, full_name = entry.named, entry.name, entry.full_name or entry.name
+            named, full_name = entry.named, entry.full_name or entry.name
+            # Only a name that these papers use, so that a wrong sense cannot misname a thing.
+            used = {spelling_key(form) for one in members for form in one.names + one.short_forms}
+            name = (
+                entry.name if spelling_key(entry.name) in used else namer.names(members, named)[0]
+            )
         else:
             named = 2 * sum(one.entity.named for one in members) >= len(members)
             name, full_name = namer.names(members, ALWAYS_NAMED.get(kind, named))
@@ -106,5 +111,7 @@ def reasons_for_joins(entity: Entity, synonyms: Synonyms) -> list[str]:
                 known = entity.entry and any(
                     spelling_key(short) == key for short, _ in entity.entry.acronyms
                 )
-                reasons[single] = "its usual sense in the lexicon" if known else "another wording"
+                reasons[single] = (
+                    f'usually means "{entity.full_name}"' if known else "another wording"
+                )
     return [f"{form}: {reason}" for form, reason in sorted(reasons.items())]

@@ -1,6 +1,7 @@
 """Fits the calibration on labelled abstracts that training never saw."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from kg.extract.facts import (
     relation_guesses,
     result_guesses,
     role_cues,
+    win_guesses,
 )
 from kg.extract.model import Verdicts
 from kg.records import FoundEntity
@@ -41,17 +43,19 @@ def calibrate(judged: list[tuple[Labelled, Verdicts | None]]) -> Calibration:
             )
     entity = _fit(trials, sum(len(example.entities) for example in examples))
     role = _regress([(role_cues(entity.chance(cues), own), right) for cues, own, right in by_role])
-    partial = Calibration(entity, role, _UNFITTED, _UNFITTED)
+    partial = Calibration(entity, role, _UNFITTED, _UNFITTED, _UNFITTED)
 
     relations: Trials = []
+    wins: Trials = []
     results: Trials = []
     for example, verdicts, guesses in guessed:
         kept = keep_entities(guesses, partial)
         place = _align(example, [one.entity for one in kept])
         stated = {(r["head"], r["type"], r["tail"]) for r in example.relations}
-        for link in relation_guesses(verdicts, kept):
-            fact = link.fact
-            relations.append((link.cues, (place[fact.head], fact.type, place[fact.tail]) in stated))
+        for guess_all, own in ((relation_guesses, relations), (win_guesses, wins)):
+            for link in guess_all(verdicts, kept):
+                fact = link.fact
+                own.append((link.cues, (place[fact.head], fact.type, place[fact.tail]) in stated))
         claimed = {
             (_digits(r["value"]), r["kind"], *map(r.get, SLOT_EDGES)) for r in example.results
         }
@@ -61,9 +65,11 @@ def calibrate(judged: list[tuple[Labelled, Verdicts | None]]) -> Calibration:
             results.append(
                 (claim.cues, (_digits(claim.fact.text), claim.fact.kind, *filled) in claimed)
             )
+    labelled = Counter(r["type"] for example in examples for r in example.relations)
     return replace(
         partial,
-        relation=_fit(relations, sum(len(example.relations) for example in examples)),
+        relation=_fit(relations, labelled.total() - labelled["OUTPERFORMS"]),
+        win=_fit(wins, labelled["OUTPERFORMS"]),
         result=_fit(results, sum(len(example.results) for example in examples)),
     )
 
