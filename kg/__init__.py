@@ -1,6 +1,6 @@
 """A typed knowledge graph from machine-learning paper abstracts."""
 
-from kg.api import build, fetch_arxiv, fetch_openreview, open, pipeline, remove
+from kg.api import build, fetch_arxiv, fetch_openreview, open, pipeline, questions, remove
 from kg.errors import KGError
 from kg.graph import Graph
 
@@ -12,5 +12,6 @@ __all__ = [
     "fetch_openreview",
     "open",
     "pipeline",
+    "questions",
     "remove",
 ]

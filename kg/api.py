@@ -1,12 +1,16 @@
 """The library's functions. Each loads what it needs when it is called."""
 
-from collections.abc import Callable, Iterable, Mapping
+import glob
+import os
+from collections.abc import Iterable, Mapping
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kg.errors import UsageError
 from kg.graph import Graph
+from kg.query.rows import Rows
+from kg.records import Progress
 from kg.store import check_format
 
 if TYPE_CHECKING:
@@ -24,7 +28,7 @@ def build(
     corrections: StrPath | None = None,
     columns: Mapping[str, str] | None = None,
     scheduler: str | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Graph:
     """Add or update the papers of files, folders or "-"; the result's `summary` says what happened.
 
@@ -34,6 +38,8 @@ def build(
     from kg.extract.workers import default_workers
 
     sources = [fspath(one) for one in ([inputs] if isinstance(inputs, str | PathLike) else inputs)]
+    if os.name == "nt":  # where the shell leaves patterns to the program
+        sources = [file for one in sources for file in sorted(glob.glob(one)) or [one]]  # noqa: PTH207
     if not sources and not (corrections and Path(path).exists()):
         raise UsageError("Name at least one file or folder of abstracts.")
     if workers is not None and workers < 1:
@@ -62,7 +68,7 @@ def fetch_openreview(
     year: int | None,
     path: StrPath,
     *,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> int:
     """Save a venue's accepted papers as JSON Lines, and return how many there are."""
     from kg.read import fetch
@@ -76,12 +82,19 @@ def fetch_arxiv(
     *,
     limit: int = 100,
     newest: bool = False,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> int:
     """Save the results of an arXiv search as JSON Lines, and return how many there are."""
     from kg.read import fetch
 
     return fetch.fetch_arxiv(query, fspath(path), limit=limit, newest=newest, progress=progress)
+
+
+def questions() -> Rows:
+    """The ready questions that `Graph.query` takes by name, with their parameters."""
+    from kg.query.questions import list_questions
+
+    return list_questions()
 
 
 def pipeline(model: StrPath | None = None) -> "Language":

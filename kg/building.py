@@ -4,7 +4,7 @@ import shutil
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,15 +17,13 @@ from kg.extract.workers import extract_all
 from kg.graph import Graph, version_of
 from kg.identity import paper_id
 from kg.read import read_input
-from kg.records import Extraction, Skipped
+from kg.records import Extraction, Progress, Skipped
 from kg.resolve import Resolution, resolve
 from kg.resolve.corrections import read_corrections
 from kg.resolve.papers import ids_of_papers
 from kg.snapshot import Snapshot, cache_folder, collector_paused
 from kg.store import Incoming, Store, check_format, open_store
 from kg.summary import Summary, Tally, tally
-
-Progress = Callable[[int, int], None]
 
 _SECONDS_BETWEEN_SAVES = 2.0
 
@@ -56,8 +54,11 @@ def build_graph(
             _read(inputs, columns, incoming, summary)
         with open_store(path, create=True) as store:
             store.attach(incoming)
+            if not summary.read:  # corrections alone need no model, so they change none
+                model = store.setting("model")
             summary.model_changed = not store.is_empty() and store.setting("model") != model
-            _extract(store, model, extracting, summary)
+            if summary.read:
+                _extract(store, model, extracting, summary)
 
             def change() -> None:
                 changes = store.take_incoming(model)
@@ -66,7 +67,7 @@ def build_graph(
                 if corrections_text is not None:
                     store.set("corrections", corrections_text)
 
-            return _commit(path, store, change, summary)
+            return _commit(path, store, change, summary, strict=corrections is not None)
 
 
 def remove_papers(ids: Iterable[str], path: Path) -> Graph:
@@ -112,7 +113,7 @@ def _read(
                 summary.skipped.append(record)
             else:
                 summary.read += 1
-                incoming.add(record, Path(source).name)
+                incoming.add(record, Path(source).name.encode(errors="replace").decode())
 
 
 def _extract(store: Store, model: str, how: Extracting, summary: Summary) -> None:
@@ -146,10 +147,15 @@ def _extract(store: Store, model: str, how: Extracting, summary: Summary) -> Non
                     how.progress(summary.extracted + len(summary.failed), total)
     finally:
         store.save_extractions(model, unsaved)
+    if not store.has_extractions(model):
+        cause = summary.failed[0].reason
+        raise KGError(f"The model failed on every paper ({cause}). The graph is as it was.")
 
 
-def _commit(path: Path, store: Store, change: Callable[[], None], summary: Summary) -> Graph:
-    """Join before committing, so that corrections which cannot hold change nothing."""
+def _commit(
+    path: Path, store: Store, change: Callable[[], None], summary: Summary, strict: bool = False
+) -> Graph:
+    """Join before committing, so that new corrections which cannot hold change nothing."""
     joined: list[Resolution] = []
 
     def resolution() -> Resolution:
@@ -160,7 +166,14 @@ def _commit(path: Path, store: Store, change: Callable[[], None], summary: Summa
     def write_tally(file: Path) -> None:
         done = resolution()
         file.write_bytes(
-            msgspec.json.encode(tally(snapshot.data, done.unfit_relations, done.unmatched))
+            msgspec.json.encode(
+                tally(
+                    snapshot.data,
+                    done.records,
+                    done.unfit_relations,
+                    done.unmatched + done.contradictions,
+                )
+            )
         )
 
     before = version_of(store)
@@ -168,6 +181,8 @@ def _commit(path: Path, store: Store, change: Callable[[], None], summary: Summa
         with store.changing():
             change()
             version = version_of(store)
+            if strict and (clashes := resolution().contradictions):
+                raise KGError(f"{clashes[0]} Nothing was changed.")
             if version != before:
                 resolution()
         snapshot = Snapshot(path, store.setting("graph"), version, lambda: resolution().data)
@@ -175,6 +190,9 @@ def _commit(path: Path, store: Store, change: Callable[[], None], summary: Summa
         summary.graph = msgspec.json.decode(saved.read_bytes(), type=Tally)
         graph = Graph(path)
         graph._last, graph.summary = snapshot, summary
-        graph._warm()
+        with suppress(
+            KGError
+        ):  # the graph is saved; a query makes what is missing, or says why not
+            graph._warm()
     snapshot.drop_older_caches(keep=before)
     return graph

@@ -6,6 +6,7 @@ import webbrowser
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from kg.errors import UsageError
 from kg.export import check_ending, write_file
@@ -47,13 +48,14 @@ def part_of(
         snapshot.data,
         min_confidence=min_confidence,
         venues=_several(venues),
-        years=years,
+        years=_several(years),
         entity_ids=ids,
     )
 
 
-def _several(names: Iterable[str]) -> Iterable[str]:
-    return [names] if isinstance(names, str) else names
+def _several(values: Any) -> Any:
+    """Callers will write `venues="ICLR"` and `years=2025`."""
+    return [values] if isinstance(values, str | int) else values
 
 
 def node_named(snapshot: Snapshot, name: str) -> str:
@@ -67,6 +69,8 @@ def write(
     if check_ending(path) != ".html":
         write_file(data, path, base_iri=base_iri)
         return Exported(path, len(data.nodes), len(data.edges))
+    if base_iri is not None:
+        raise UsageError(f"{path}: a base IRI is for RDF, and this is a page.")
     from kg.export.page import render_page
 
     page = render_page(data, title=page_title(data), focus=focus)

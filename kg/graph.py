@@ -1,7 +1,8 @@
 """The Graph: what a program holds. Each method joins stages that do not know each other."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
+from importlib.util import find_spec
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +12,7 @@ from kg.export import check_ending
 from kg.files import shipped
 from kg.identity import digest
 from kg.query.rows import Rows
-from kg.records import GraphData
+from kg.records import GraphData, Progress
 from kg.snapshot import Snapshot
 from kg.store import Store, open_store
 from kg.summary import Summary
@@ -30,7 +31,13 @@ def _code_version() -> str:
     """Changes with all that shapes a cached file, so that an upgrade never meets a stale one."""
     package = Path(__file__).parent
     files = [*package.glob("*.py"), *package.glob("resolve/*.py"), *package.glob("query/*.py")]
-    files += [shipped("schema/graph.toml"), shipped("data/lexicon.tsv")]
+    files += [
+        package / "resolve/naming.toml",
+        shipped("schema/graph.toml"),
+        shipped("data/lexicon.tsv"),
+    ]
+    engines = (find_spec(name) for name in ("kglite", "pyoxigraph"))
+    files += [Path(engine.origin) for engine in engines if engine and engine.origin]
     return digest(
         str(sorted((file.name, file.stat().st_size, file.stat().st_mtime) for file in files))
     )
@@ -140,7 +147,7 @@ class Graph:
         database: str | None = None,
         auth: tuple[str, str] | None = None,
         replace: bool = False,
-        progress: Callable[[int, int], None] | None = None,
+        progress: Progress | None = None,
     ) -> dict[str, int]:
         """Make Neo4j hold this graph, and count what it holds and what changed.
 

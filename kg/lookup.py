@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kg.errors import KGError
+from kg.names import spelling_key
 from kg.records import GraphData
 from kg.schema import ENTITY_TYPES
 from kg.snapshot import Snapshot
@@ -49,8 +50,8 @@ class Names:
         """The nodes of these types that `name` may mean, the likeliest first; never none."""
         name = name.encode(errors="replace").decode().strip()
         rows = self._index.execute(
-            "SELECT spelling, id, type, name, papers FROM names WHERE key = ? OR id = ?",
-            [form_key(name) or name, name],
+            "SELECT spelling, id, type, name, papers FROM names WHERE key IN (?, ?) OR id = ?",
+            [*_keys(name), name],
         )
 
         def closeness(found: tuple[str, Match]) -> tuple[bool, bool, bool, int, str]:
@@ -71,6 +72,11 @@ class Names:
     def _spellings(self, types: Collection[str]) -> Iterator[str]:
         rows = self._index.execute("SELECT spelling, type FROM names ORDER BY papers DESC, rowid")
         return (spelling for spelling, its_type in rows if its_type in types)
+
+
+def _keys(name: str) -> tuple[str, str]:
+    """In lower case too, since only letter case tells the S of 3DGS from a plural."""
+    return spelling_key(name), spelling_key(name.lower())
 
 
 def _in_words(types: Collection[str]) -> str:
@@ -96,8 +102,8 @@ def _index_rows(data: GraphData) -> Iterator[tuple[str, str, str, str, str, int]
         else:
             continue
         for spelling in dict.fromkeys([known["name"], *others]):
-            key = form_key(spelling) or spelling
-            yield key, spelling, node.id, node.type, known["name"], known.get("papers", 0)
+            for key in dict.fromkeys(_keys(spelling)):
+                yield key, spelling, node.id, node.type, known["name"], known.get("papers", 0)
 
 
 def _fill(index: sqlite3.Connection, data: GraphData) -> None:
@@ -111,8 +117,11 @@ def _fill(index: sqlite3.Connection, data: GraphData) -> None:
 
 def names_file(snapshot: Snapshot) -> Path:
     def write(path: Path) -> None:
-        with closing(sqlite3.connect(path)) as index:
-            _fill(index, snapshot.data)
+        try:
+            with closing(sqlite3.connect(path)) as index:
+                _fill(index, snapshot.data)
+        except sqlite3.Error as error:
+            raise OSError(str(error)) from error
 
     return snapshot.cached("names.sqlite", write)
 

@@ -1,8 +1,10 @@
 """What passes between the stages: a Paper, its Extraction, and the resolved GraphData."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+Progress = Callable[[int, int], None]  # is told how much is done, and of how much
 Span = tuple[int, int]  # start and end, in characters of Paper.text
 
 

@@ -1,4 +1,4 @@
-"""What both the extractor and the joining of names know about spellings."""
+"""Loose likeness of spellings, for hints and the model's features. `names` has the strict one."""
 
 import re
 import unicodedata

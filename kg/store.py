@@ -1,6 +1,6 @@
 """`graph.kg`: one SQLite file with the papers as given, their extractions and the corrections.
 
-The format is described in docs/format.md.
+The format is described in docs/architecture.md.
 """
 
 import json
@@ -137,6 +137,11 @@ class Store:
             "INSERT OR REPLACE INTO settings VALUES ('revision', ?)", [uuid.uuid4().hex]
         )
 
+    def has_extractions(self, model: str) -> bool:
+        return bool(
+            self._db.execute("SELECT 1 FROM extractions WHERE model = ?", [model]).fetchone()
+        )
+
     def is_empty(self) -> bool:
         return self._db.execute("SELECT 1 FROM papers").fetchone() is None
 
@@ -197,24 +202,29 @@ class Store:
         fresh = f"FROM incoming.papers AS old WHERE NOT EXISTS ({held.format('main.papers')})"
         changed = ids(f"SELECT id {outdated}") | ids(f"SELECT id {fresh}")
         if changed:
+            texts = ids(f"SELECT text_hash {outdated}")
             self._db.execute(f"DELETE {outdated}")
             self._db.execute(f"INSERT INTO main.papers SELECT * {fresh}")
-            self._mark_changed()
-        if changed or model != self.setting("model"):
+            self._forget(texts)
+        if (earlier := self.setting("model")) != model:
+            self._db.execute("DELETE FROM extractions WHERE model = ?", [earlier])
             self.set("model", model)
-            self._db.execute("DELETE FROM extractions WHERE model != ?", [model])
-            self._drop_unused_extractions()
         return Changes(len(added), len(changed - added), len(incoming - changed))
 
     def remove(self, ids: Iterable[str]) -> None:
-        self._db.executemany("DELETE FROM papers WHERE id = ?", [[one] for one in ids])
-        self._drop_unused_extractions()
-        self._mark_changed()
+        for one in ids:
+            texts = self._db.execute("SELECT text_hash FROM papers WHERE id = ?", [one]).fetchall()
+            self._db.execute("DELETE FROM papers WHERE id = ?", [one])
+            self._forget(text for (text,) in texts)
 
-    def _drop_unused_extractions(self) -> None:
-        self._db.execute(
-            "DELETE FROM extractions WHERE text_hash NOT IN (SELECT text_hash FROM main.papers)"
+    def _forget(self, texts: Iterable[str]) -> None:
+        """Only these texts' extractions: others without a paper await a build that was cut off."""
+        self._db.executemany(
+            """DELETE FROM extractions WHERE text_hash = :text
+            AND NOT EXISTS (SELECT 1 FROM main.papers WHERE text_hash = :text)""",
+            [{"text": text} for text in texts],
         )
+        self._mark_changed()
 
 
 # A paper's own id again replaces it. An id that we derived (a DOI, say) may come from two exports

@@ -15,13 +15,16 @@ class Tally:
 
     nodes: dict[str, int]
     relations: int
+    merged_records: int  # that were the same paper as another
     without_entities: int
     unfit_relations: int
     unmatched_corrections: list[str]
     leading_name: str | None
 
 
-def tally(data: GraphData, unfit_relations: int, unmatched_corrections: list[str]) -> Tally:
+def tally(
+    data: GraphData, records: int, unfit_relations: int, unmatched_corrections: list[str]
+) -> Tally:
     nodes = Counter(node.type for node in data.nodes)
     groups = [EDGES[edge.type].group for edge in data.edges]
     naming = {
@@ -32,6 +35,7 @@ def tally(data: GraphData, unfit_relations: int, unmatched_corrections: list[str
     return Tally(
         dict(nodes),
         groups.count("relation"),
+        records - nodes["Paper"],
         nodes["Paper"] - len(naming),
         unfit_relations,
         unmatched_corrections,
@@ -51,7 +55,7 @@ class Summary:
     model_changed: bool = False
     skipped: list[Skipped] = field(default_factory=list)
     failed: list[Skipped] = field(default_factory=list)
-    graph: Tally = field(default_factory=lambda: Tally({}, 0, 0, 0, [], None))
+    graph: Tally = field(default_factory=lambda: Tally({}, 0, 0, 0, 0, [], None))
 
     def __str__(self) -> str:
         changes = [(self.added, "new"), (self.replaced, "replaced"), (self.unchanged, "unchanged")]
@@ -68,7 +72,7 @@ class Summary:
                 f"The extractor failed on {counted(len(self.failed), 'paper')}, kept without facts:"
             )
             lines += [heading, *_places(self.failed)]
-        return "\n".join(lines + _holdings(self.graph, self.added))
+        return "\n".join(lines + _holdings(self.graph))
 
 
 def counted(count: int, noun: str) -> str:
@@ -88,13 +92,14 @@ def _places(records: list[Skipped]) -> list[str]:
     return lines
 
 
-def _holdings(graph: Tally, added: int) -> list[str]:
+def _holdings(graph: Tally) -> list[str]:
     counts = [counted(graph.nodes.get(kind, 0), kind.lower()) for kind in ("Paper", *ENTITY_TYPES)]
     counts.append(counted(graph.relations, "relation"))
     results = counted(graph.nodes.get("Result", 0), "result")
     lines = [f"The graph holds {', '.join(counts)} and {results}."]
-    if added > graph.nodes.get("Paper", 0):
-        lines.append("Papers with the same DOI, arXiv id or text are one node.")
+    if graph.merged_records:
+        twins = counted(graph.merged_records, "record")
+        lines.append(f"Merged {twins} into a paper with the same id, DOI, arXiv id or text.")
     if graph.without_entities:
         lines.append(f"{counted(graph.without_entities, 'paper')} gave no entities.")
     if graph.unfit_relations:

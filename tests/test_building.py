@@ -189,3 +189,29 @@ def test_contradictory_corrections_change_nothing_and_good_ones_last(build, tmp_
 def test_a_folder_that_holds_no_model_is_named(build, tmp_path):
     with pytest.raises(kg.KGError, match=r"not a model folder: it lacks encoder\.onnx"):
         build(SAMPLE[:1], model=tmp_path)
+
+
+def test_a_model_that_fails_on_every_paper_changes_nothing(build, tmp_path, monkeypatch):
+    before = exported(build(SAMPLE[:2]))
+    monkeypatch.setattr(Extractor, "__call__", lambda self, doc: 1 / 0)
+    with pytest.raises(kg.KGError, match="failed on every paper"):
+        build(SAMPLE[:3], model=other_model(tmp_path / "model"))
+    assert exported(kg.open(tmp_path / "graph.kg")) == before
+
+
+def test_another_change_keeps_the_work_of_a_build_that_was_cut_off(build):
+    path = build(SAMPLE[:2]).path
+
+    def stop(done, total):
+        if done == total:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        build(SAMPLE[2:6], progress=stop)
+    kg.remove("p00", path)
+    assert build(SAMPLE[2:6]).summary.extracted == 0
+
+
+def test_the_summary_counts_records_that_were_one_paper(build):
+    summary = build([{**record, "doi": "10.1000/volume"} for record in SAMPLE[:3]]).summary
+    assert "Merged 2 records" in str(summary)

@@ -1,6 +1,8 @@
 """The `kg` command. Each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -45,6 +47,7 @@ def make_parser(only: str | None = None) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    atexit.register(gc.freeze)  # or the interpreter goes over all of spaCy before it exits
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe's default encoding may not hold a name such as R²-Guard.
@@ -61,4 +64,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     except BrokenPipeError:  # as in `kg query ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:  # of standard output: the library reports its own
+        print(f"kg: {error.strerror or error}.", file=sys.stderr)
+        return 1
     return 0

@@ -1,17 +1,10 @@
 """`kg build`."""
 
-import shlex
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 
 import kg
 from kg.cli.progress import progress_bar
-
-
-def _column(text: str) -> tuple[str, str]:
-    field, equals, name = text.partition("=")
-    if not equals:
-        raise ArgumentTypeError(f'"{text}" is not FIELD=NAME, as in abstract=Summary')
-    return field, name
+from kg.cli.words import key_and_value, try_next
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="extract on this Dask cluster")
     parser.add_argument(
         "--column",
-        type=_column,
+        type=key_and_value,
         action="append",
         default=[],
         metavar="FIELD=NAME",
@@ -54,10 +47,5 @@ def run(arguments: Namespace) -> None:
     assert graph.summary
     print(graph.summary)
     name = graph.summary.graph.leading_name
-    where = "" if arguments.graph == "graph.kg" else f" -g {shlex.quote(arguments.graph)}"
-    commands = [f"show {shlex.quote(name)}"] if name else []
-    print(
-        "\nTry next:",
-        *(f"kg {one}{where}" for one in [*commands, "view", "query --list"]),
-        sep="\n  ",
-    )
+    show = [["show", name]] if name else []
+    print(try_next(arguments.graph, *show, ["view"], ["query", "--list"]))

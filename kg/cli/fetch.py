@@ -1,11 +1,12 @@
 """`kg fetch`."""
 
 import re
-import shlex
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
 import kg
 from kg.cli.progress import progress_bar
+from kg.cli.words import try_next
+from kg.summary import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,9 +35,8 @@ def run(arguments: Namespace) -> None:
             path = arguments.output or _file_name(f"arxiv {arguments.query}")
             options = {"limit": arguments.limit, "newest": arguments.newest}
             count = kg.fetch_arxiv(arguments.query, path, **options, progress=progress)
-    where = "" if arguments.graph == "graph.kg" else f" -g {shlex.quote(arguments.graph)}"
-    print(f"Saved {count:,} paper{'s' * (count != 1)} in {path}.")
-    print(f"\nTry next:\n  kg build {shlex.quote(path)}{where}")
+    print(f"Saved {counted(count, 'paper')} in {path}.")
+    print(try_next(arguments.graph, ["build", path]))
 
 
 def _file_name(words: str) -> str:

@@ -3,12 +3,13 @@
 import argparse
 import sys
 
+import kg
 from kg.cli.load import add_server_arguments
+from kg.cli.words import key_and_value
 from kg.errors import UsageError
 from kg.graph import TIMEOUT_SECONDS, Graph
 from kg.query.cells import printable
 from kg.query.parameters import Typed
-from kg.query.questions import list_questions
 from kg.query.rows import FORMATS, Rows
 
 
@@ -25,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--param",
         action="append",
         default=[],
-        type=_parameter,
+        type=key_and_value,
         metavar="KEY=VALUE",
         help="a parameter of the query; give it once for each",
     )
@@ -44,22 +45,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_server_arguments(parser)
 
 
-def _parameter(text: str) -> tuple[str, Typed]:
-    key, equals, value = text.partition("=")
-    if not (key and equals):
-        raise argparse.ArgumentTypeError("write it as KEY=VALUE, such as name=DPO")
-    return key, Typed(value)
-
-
 def run(arguments: argparse.Namespace) -> None:
     if arguments.list == (arguments.query is not None):
         raise UsageError("Give either a QUERY or --list, which shows the ready questions.")
     if arguments.list:
-        rows = list_questions()
+        rows = kg.questions()
     else:
         rows = Graph(arguments.graph).query(
             arguments.query,
-            dict(arguments.param),
+            {key: Typed(value) for key, value in arguments.param},
             sparql=arguments.sparql,
             neo4j=arguments.neo4j,
             uri=arguments.uri,

@@ -7,11 +7,11 @@ import kg
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", nargs="?", metavar="NAME", help="the entity or paper to open at")
+    parser.add_argument("name", nargs="*", metavar="NAME", help="the entity or paper to open at")
 
 
 def run(arguments: Namespace) -> None:
-    page = kg.open(arguments.graph).view(arguments.name)
+    page = kg.open(arguments.graph).view(" ".join(arguments.name) or None)
     if page.left_out:
         print(page.left_out, file=sys.stderr)
     print(page.path)

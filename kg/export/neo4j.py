@@ -4,14 +4,14 @@ Nothing is remembered between loads, so one that was cut off is mended by the ne
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from neo4j import Record, Session, SummaryCounters
 
 from kg.bolt import MARK, Server, open_session
 from kg.errors import KGError
-from kg.records import Edge, GraphData, Node
+from kg.records import Edge, GraphData, Node, Progress
 from kg.schema import EDGES, ENTITY_TYPES, NODES
 from kg.snapshot import Snapshot, collector_paused
 
@@ -39,7 +39,7 @@ def load(
     snapshot: Snapshot,
     server: Server,
     replace: bool,
-    progress: Callable[[int, int], None] | None,
+    progress: Progress | None,
 ) -> dict[str, int]:
     with open_session(server, read_only=False) as session, collector_paused():
         if not replace:
@@ -83,7 +83,7 @@ class _Load:
         session: Session,
         data: GraphData,
         graph_id: str,
-        progress: Callable[[int, int], None] | None,
+        progress: Progress | None,
     ) -> None:
         self._session = session
         self._data = data

@@ -1,6 +1,7 @@
 """From scored spans to mentions, and from mentions to the groups that name one thing."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from itertools import combinations, pairwise
 
@@ -12,6 +13,7 @@ from kg.spelling import abbreviates, form_key, plain_words
 
 Group = list[int]  # rows of Reading.spans, in the order of the text
 
+_MARKS = re.compile(r"\d+(?:\.\d+)*|[*#∇]|(?<=[- ])S$")
 WORTH_A_LOOK = 0.12  # the linker has the last word on what passes this
 
 
@@ -48,18 +50,26 @@ def written_form(reading: Reading, row: int) -> str:
     return form + ")" if is_open and reading.words.text[end : end + 1] == ")" else form
 
 
+def marks(form: str) -> tuple[str, ...]:
+    """What a span's key loses, though it tells things apart: OPT-1.3B and OPT-13B, ViT-S, Q*."""
+    return tuple(_MARKS.findall(unicodedata.normalize("NFKC", form)))
+
+
 def group_mentions(reading: Reading, rows: list[int]) -> list[Group]:
     """Join mentions with one spelling, and a long form with the acronym in brackets after it."""
-    by_key: dict[int, Group] = {}
-    for row in rows:
-        by_key.setdefault(int(reading.spans.key[row]), []).append(row)
-    place = {key: index for index, key in enumerate(by_key)}
+    forms = {row: (int(reading.spans.key[row]), spelling(reading, row)) for row in rows}
+    in_capitals = {key for key, form in forms.values() if form.isupper()}
+    by_spelling: dict[tuple[int, tuple[str, ...], bool], Group] = {}
+    for row, (key, form) in forms.items():
+        is_word = key in in_capitals and form.islower()  # math, beside MATH
+        by_spelling.setdefault((key, marks(form), is_word), []).append(row)
+    groups = list(by_spelling.values())
+    place = {row: index for index, group in enumerate(groups) for row in group}
     defined = [
-        (place[int(reading.spans.key[before])], place[int(reading.spans.key[after])])
+        (place[before], place[after])
         for before, after in pairwise(rows)
         if _defines(reading, before, after)
     ]
-    groups = list(by_key.values())
     return join_groups(reading, groups, defined + _by_initials(reading, groups, defined))
 
 

@@ -13,7 +13,15 @@ from tokenizers import Tokenizer
 from kg.errors import KGError
 from kg.extract.calibration import Calibration
 from kg.extract.layout import lay_out
-from kg.extract.mentions import Group, group_mentions, join_groups, likely_spans, without_overlaps
+from kg.extract.mentions import (
+    Group,
+    group_mentions,
+    join_groups,
+    likely_spans,
+    marks,
+    spelling,
+    without_overlaps,
+)
 from kg.extract.numbers import Number, find_numbers
 from kg.extract.reading import WINDOW, Reader, Reading
 from kg.extract.terms import Terms
@@ -22,6 +30,7 @@ from kg.extract.words import Floats, Words
 
 _OVERLAP = 192  # tokens that two windows share; each keeps the half next to its middle
 _MOST_PAIR_TOKENS = 8_000_000  # items × items × tokens: bounds the linker's memory
+_MOST_MENTIONS = 40  # of one spelling, its last among them
 _SAME_THING = 0.5
 _loading = threading.Lock()
 
@@ -90,7 +99,7 @@ class Model:
             reading, chances, group_mentions(reading, rows), find_numbers(words.text)
         )
         judged = self._link(reading, states, groups, numbers)
-        if pairs := _second_names(judged, len(groups)):
+        if pairs := _second_names(reading, judged, groups):
             groups = join_groups(reading, groups, pairs)
             judged = self._link(reading, states, groups, numbers)
         return Verdicts(reading, chances, groups, numbers, judged)
@@ -133,12 +142,22 @@ def _within_memory(
     room = int((_MOST_PAIR_TOKENS / max(len(reading.tokens), WINDOW)) ** 0.5)
     numbers = numbers[-max(room - len(groups), room // 3) :]
     likeliest = sorted(range(len(groups)), key=lambda index: float(chances[groups[index], 0].min()))
-    return [groups[index] for index in sorted(likeliest[: room - len(numbers)])], numbers
+    kept = [groups[index] for index in sorted(likeliest[: room - len(numbers)])]
+    return [group[:_MOST_MENTIONS][:-1] + group[-1:] for group in kept], numbers
 
 
-def _second_names(judged: dict[str, Floats], groups: int) -> list[tuple[int, int]]:
+def _second_names(
+    reading: Reading, judged: dict[str, Floats], groups: list[Group]
+) -> list[tuple[int, int]]:
     """Pairs of groups that are two names for one thing. The head knows true entities only."""
-    same = judged["same"][:groups, :groups, 0]
-    is_entity = softmax(judged["type"][:groups])[:, 0] < 0.6
+    same = judged["same"][: len(groups), : len(groups), 0]
+    is_entity = softmax(judged["type"][: len(groups)])[:, 0] < 0.6
     likely = (sigmoid((same + same.T) / 2) > _SAME_THING) & is_entity & is_entity[:, None]
-    return [(one, other) for one, other in np.argwhere(np.triu(likely, 1)).tolist()]
+
+    def differ(*pair: int) -> bool:
+        """Llama 2 is not Llama 3, and what `group_mentions` told apart stays apart."""
+        rows = [groups[index][0] for index in pair]
+        one, other = (marks(spelling(reading, row)) for row in rows)
+        return len(set(reading.spans.key[rows])) == 1 or bool(one and other and one != other)
+
+    return [(a, b) for a, b in np.argwhere(np.triu(likely, 1)).tolist() if not differ(a, b)]

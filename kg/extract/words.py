@@ -5,7 +5,7 @@ import struct
 import zlib
 from dataclasses import dataclass
 from enum import IntFlag
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,7 +69,7 @@ class Words:
     def has(self, shape: Shape) -> NDArray[np.bool_]:
         return (self.shape & int(shape)).astype(np.bool_)
 
-    @property
+    @cached_property
     def spaced(self) -> NDArray[np.bool_]:
         """Whether white space or the text's edge stands before each word, and after the last."""
         return np.concatenate([[True], self.start[1:] > self.end[:-1], [True]])

@@ -130,7 +130,7 @@ def _cluster(address: str) -> Iterator[Pool]:
         yield Pool(client.get_executor(pure=False), _CLUSTER_BATCH, count_threads)
     except (OSError, CancelledError, KilledWorker, ImportError) as error:
         raise KGError(
-            f"{address}: the cluster failed ({error!r}). The same command goes on where it stopped."
+            f"{address}: the cluster failed ({error!r}). What it finished is saved."
         ) from error
     finally:
         client.close()

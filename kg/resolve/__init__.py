@@ -6,12 +6,12 @@ from kg.records import Extraction, GraphData, Paper
 from kg.resolve.assemble import Assembler
 from kg.resolve.context import Contexts
 from kg.resolve.correcting import Corrector
-from kg.resolve.corrections import parse_corrections
+from kg.resolve.corrections import parse_corrections, with_current_ids
 from kg.resolve.entities import gather_entities
 from kg.resolve.ids import give_ids
 from kg.resolve.lexicon import Lexicon, shipped_lexicon
 from kg.resolve.occurrences import find_occurrences
-from kg.resolve.papers import merge_papers
+from kg.resolve.papers import current_ids, merge_papers
 from kg.resolve.senses import assign_nodes
 from kg.resolve.synonyms import Synonyms
 
@@ -19,15 +19,21 @@ from kg.resolve.synonyms import Synonyms
 @dataclass(frozen=True)
 class Resolution:
     data: GraphData
+    records: int
     unfit_relations: int
     unmatched: list[str]  # a line for each correction that is not applied
+    contradictions: list[str]  # a new file is refused for these; a stored one only reported
 
 
 def resolve(
     records: list[tuple[Paper, Extraction]], corrections: str = "", lexicon: Lexicon | None = None
 ) -> Resolution:
     lexicon = lexicon or shipped_lexicon()
-    corrector = Corrector(parse_corrections(corrections))
+    corrector = Corrector(
+        with_current_ids(
+            parse_corrections(corrections), current_ids(records) if corrections else {}
+        )
+    )
     papers = corrector.mend_papers(merge_papers(records))
     occurrences = find_occurrences(papers)
     synonyms = Synonyms(occurrences, lexicon)
@@ -39,4 +45,7 @@ def resolve(
     corrector.mend_entities(entities)
     assembler = Assembler(entities, taken, corrector)
     data = assembler.assemble(papers, occurrences, synonyms)
-    return Resolution(data, assembler.unfit_relations, list(dict.fromkeys(corrector.unmatched)))
+    unmatched = list(dict.fromkeys(corrector.unmatched))
+    return Resolution(
+        data, len(records), assembler.unfit_relations, unmatched, corrector.contradictions
+    )

@@ -6,21 +6,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
-from kg.errors import KGError
 from kg.lookup import suggestion
+from kg.names import singular, spelling_key
 from kg.records import Extraction, FoundEntity, FoundRelation, Paper, Span
 from kg.resolve.corrections import Add, AddFact, Corrections, Name
 from kg.resolve.entities import Entity
-from kg.resolve.keys import singular, spelling_key
-from kg.resolve.occurrences import COINED, LEXICON, Occurrence
+from kg.resolve.occurrences import COINED, LEXICON, Occurrence, is_vague
 from kg.schema import fits
 from kg.sentences import split_sentences
 
 Papers = list[tuple[Paper, Extraction]]
-
-
-def _contradiction(what: str) -> KGError:
-    return KGError(f"The corrections contradict each other: {what}. Nothing was changed.")
 
 
 def _sentence_with(paper: Paper, *pieces: str) -> Span:
@@ -36,6 +31,7 @@ class Corrector:
     def __init__(self, corrections: Corrections) -> None:
         self._asked = corrections
         self.unmatched: list[str] = []
+        self.contradictions: list[str] = []
         self.dropped_facts: set[tuple[str, str, str, str | None]] = set()  # nodes, and the paper
         self.added_facts: dict[str, list[FoundRelation]] = defaultdict(list)  # by paper
         self._by_key: dict[str, list[Occurrence]] = defaultdict(list)
@@ -44,6 +40,9 @@ class Corrector:
 
     def _report(self, table: str, what: str) -> None:
         self.unmatched.append(f"Correction [[{table}]] is not applied: {what}")
+
+    def _contradict(self, what: str) -> None:
+        self.contradictions.append(f"The corrections contradict each other: {what}.")
 
     def mend_papers(self, papers: Papers) -> Papers:
         place = {paper.id: index for index, (paper, _) in enumerate(papers)}
@@ -68,14 +67,17 @@ class Corrector:
         return papers
 
     def _with_entity(self, paper: Paper, found: Extraction, added: Add) -> Extraction:
+        if added.name.islower() and is_vague(added.name):
+            self._report("add", f'"{added.name}" alone is too vague to be an entity.')
+            return found
         entities = list(found.entities)
         for place, entity in enumerate(entities):
             if spelling_key(added.name) in map(spelling_key, entity.forms):
                 entities[place] = replace(entity, type=added.type, role=added.role, confidence=1.0)
                 return replace(found, entities=tuple(entities))
-        if not (
-            written := re.search(rf"(?<!\w){re.escape(added.name)}", paper.text, re.IGNORECASE)
-        ):
+        whole = rf"(?<!\w){re.escape(added.name)}s?(?!\w)"
+        written = re.search(whole, paper.text) or re.search(whole, paper.text, re.IGNORECASE)
+        if not written:
             self._report("add", f'paper {paper.id} does not say "{added.name}".')
             return found
         evidence = _sentence_with(paper, written[0])
@@ -130,7 +132,7 @@ class Corrector:
         merged = self._merge(occurrences)
         for (name, other), nodes in zip(pairs, parted, strict=True):
             if nodes and len({merged.get(node, node) for node in nodes}) == 1:
-                raise _contradiction(f"{name} and {other} are both merged and kept apart")
+                self._contradict(f"{name} and {other} are both merged and kept apart")
         self._dropped = {(self._node("drop", name), name.paper): name for name in self._asked.drop}
         for entry in self._asked.merge:
             for name in entry.each():
@@ -142,7 +144,7 @@ class Corrector:
 
     def _refuse_if_dropped(self, node: str, name: Name, what: str) -> None:
         if self._is_dropped(node, name.paper):
-            raise _contradiction(f"{name} is both dropped and {what}")
+            self._contradict(f"{name} is both dropped and {what}")
 
     def _keep_apart(self, one: Name, other: Name) -> tuple[str, str] | None:
         """Move the rarer name's papers to a node of their own; returns the two nodes."""
@@ -202,7 +204,7 @@ class Corrector:
             node = self._node(table, name)
             self._refuse_if_dropped(node, name, f"{table}d")
             if settled.setdefault((table, node), value) != value:
-                raise _contradiction(
+                self._contradict(
                     f'{name} is {table}d to both "{settled[table, node]}" and "{value}"'
                 )
             if node in entities and table == "rename":
@@ -232,7 +234,7 @@ class Corrector:
         if {
             (nodes[0], fact.relation, nodes[1], paper) for paper in (None, fact.paper)
         } & self.dropped_facts:
-            raise _contradiction(f"{said} is both added and dropped")
+            self._contradict(f"{said} is both added and dropped")
         if not all(node in entities for node in nodes):
             return
         head, tail = (self._matching(name)[0] for name in names)

@@ -1,8 +1,9 @@
 """The corrections file: what a person may write in it. `correcting` applies it."""
 
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 
@@ -111,6 +112,15 @@ def parse_corrections(text: str, source: str = "The graph's corrections") -> Cor
         raise KGError(
             f"{source}: {error}. The entries are {tables}; counting starts at 0."
         ) from error
+
+
+def with_current_ids(corrections: Corrections, ids: Mapping[str, str]) -> Corrections:
+    def moved(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {k: ids.get(v, v) if k == "paper" else moved(v) for k, v in value.items()}
+        return list(map(moved, value)) if isinstance(value, list | tuple) else value
+
+    return msgspec.convert(moved(msgspec.to_builtins(corrections)), Corrections)
 
 
 def read_corrections(path: Path) -> str:

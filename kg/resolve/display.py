@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from kg.resolve.keys import singular, spelling_key
+from kg.names import singular, spelling_key
 from kg.resolve.lexicon import Lexicon
 from kg.resolve.occurrences import Occurrence
 from kg.resolve.synonyms import Synonyms

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from kg.names import singular, spelling_key
 from kg.resolve.display import Namer
-from kg.resolve.keys import singular, spelling_key
 from kg.resolve.lexicon import Entry, Lexicon
 from kg.resolve.occurrences import COINED, LEXICON, Occurrence
 from kg.resolve.synonyms import Synonyms
@@ -69,7 +69,7 @@ def _voted_type(members: list[Occurrence], entry: Entry | None) -> str:
     if len(members) == 1:
         return members[0].entity.type
     votes: dict[str, list[float]] = defaultdict(list)
-    for one in members:
+    for one in {one.paper.id: one for one in reversed(members)}.values():
         votes[one.entity.type].append(one.entity.confidence)
     known = entry and entry.type
     return max(sorted(votes), key=lambda kind: (len(votes[kind]), kind == known, sum(votes[kind])))

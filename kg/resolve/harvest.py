@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from kg.files import replacing
+from kg.names import singular, spelling_key
 from kg.records import Extraction, Paper
 from kg.resolve.context import Contexts, stems
 from kg.resolve.entities import Entity, gather_entities
 from kg.resolve.ids import slug, unused
-from kg.resolve.keys import singular, spelling_key
 from kg.resolve.lexicon import COLUMNS, Entry, Lexicon, shipped_lexicon
 from kg.resolve.occurrences import find_occurrences
 from kg.resolve.papers import merge_papers

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from kg.names import singular, spelling_key
 from kg.records import Extraction, FoundEntity, Paper
-from kg.resolve.keys import NAMING, singular, spelling_key
+from kg.resolve.keys import NAMING
 from kg.spelling import abbreviates, form_key, plain_words
 
 LEXICON, COINED = "lexicon:", "coined:"  # how an occurrence's `node` may begin
@@ -36,12 +37,16 @@ class Occurrence:
         return set(map(singular, self.names + self.short_forms))
 
 
+def is_vague(name: str) -> bool:
+    return spelling_key(name) in _VAGUE
+
+
 def find_occurrences(papers: Iterable[tuple[Paper, Extraction]]) -> list[Occurrence]:
     occurrences = []
     for paper, found in papers:
         for place, entity in enumerate(found.entities):
             names, short_forms = sort_forms(entity.forms)
-            if entity.named or not _VAGUE.issuperset(map(spelling_key, names)):
+            if entity.named or not all(map(is_vague, names)):
                 occurrences.append(Occurrence(paper, found, place, entity, names, short_forms))
     return occurrences
 

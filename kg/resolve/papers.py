@@ -69,6 +69,17 @@ def merge_papers(records: list[tuple[Paper, Extraction]]) -> list[tuple[Paper, E
     return sorted(merged, key=lambda record: record[0].id)
 
 
+def current_ids(records: list[tuple[Paper, Extraction]]) -> dict[str, str]:
+    """The id of each record's node, which is another's once a better-known twin arrives."""
+    papers = [paper for paper, _ in records]
+    ids: dict[str, str] = {}
+    for group in _same_papers(papers):
+        twins = [papers[index] for index in group]
+        if len(twins) > 1:
+            ids |= dict.fromkeys(map(paper_id, twins), paper_id(min(twins, key=_precedence)))
+    return ids
+
+
 def ids_of_papers(wanted: Iterable[str], papers: list[Paper]) -> set[str]:
     """The stored ids of every record of the papers that `wanted` names."""
     by_name: dict[str, set[str]] = defaultdict(set)

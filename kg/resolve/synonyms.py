@@ -4,7 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from kg.resolve.keys import NAMING, parts, singular, spelling_key, wording_key
+from kg.names import parts, singular, spelling_key
+from kg.resolve.keys import NAMING, wording_key
 from kg.resolve.lexicon import Entry, Lexicon
 from kg.resolve.occurrences import Occurrence
 from kg.resolve.sets import DisjointSets

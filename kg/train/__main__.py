@@ -65,6 +65,7 @@ def _split(examples: list[Labelled], venues: list[str]) -> tuple[list[Labelled],
 
 
 def train(arguments: argparse.Namespace) -> None:
+    arguments.out.mkdir(parents=True, exist_ok=True)  # so that a bad path shows now, not in an hour
     papers = [
         one for source in arguments.texts for one in read_input(source) if isinstance(one, Paper)
     ]
@@ -91,7 +92,6 @@ def train(arguments: argparse.Namespace) -> None:
     )
 
     folder, terms = arguments.out, Terms(usage, counts.table(range(len(examples))))
-    folder.mkdir(parents=True, exist_ok=True)
     (folder / "calibration.json").unlink(
         missing_ok=True
     )  # written last: a half-made folder is refused
@@ -101,11 +101,12 @@ def train(arguments: argparse.Namespace) -> None:
     model = Model(folder)
     judged = [(one, model.judge(split_words(one.paper.text))) for one in held_out]
     calibrate(judged).save(folder / "calibration.json")
+    arguments.checkpoint.unlink()
     print(f"Wrote {folder}")
 
 
 if __name__ == "__main__":
     try:
         train(_parser().parse_args())
-    except KGError as error:
+    except (KGError, OSError) as error:
         sys.exit(f"kg.train: {error}")

@@ -110,3 +110,8 @@ def test_an_extraction_does_not_depend_on_its_batch(nlp):
     texts = [record["abstract"] for record in sample_records()[:6]]
     together = [doc._.extraction for doc in nlp.pipe(texts[::-1], batch_size=4)]
     assert together[::-1] == [nlp(text)._.extraction for text in texts]
+
+
+def test_sizes_and_variants_in_one_abstract_stay_apart(nlp):
+    doc = nlp(f"{OPENING}We run QuiPT on OPT-1.3B, OPT-13B, ViT-S and ViT.")
+    assert {fact[0] for fact in facts(doc)} >= {"OPT-1.3B", "OPT-13B", "ViT-S", "ViT"}

@@ -159,3 +159,12 @@ def test_a_damaged_cache_is_named(tmp_path):
 def test_an_empty_graph_has_empty_answers(tmp_path):
     rows = graph_of(tmp_path / "graph.kg", []).query("top-tasks")
     assert (rows, rows.columns) == ([], ["task", "papers"])
+
+
+def test_a_name_finds_its_spellings_and_no_other_size(tmp_path):
+    facts = "Model*|uses|OPT-13B\nBenchmark*|uses|AlpacaEval 2\nMethod*|uses|3DGS"
+    graph = graph_of(tmp_path / "graph.kg", [stated("OPT-13B, AlpacaEval 2, 3DGS.", facts, id="p")])
+    for name in ("opt 13b", "alpacaeval 2.0", "3dgs"):
+        assert [row["paper_id"] for row in graph.query("who-uses", {"name": name})] == ["p"]
+    with pytest.raises(KGError, match="The nearest names: OPT-13B"):
+        graph.query("who-uses", {"name": "OPT-1.3B"})

@@ -1,8 +1,13 @@
+from dataclasses import replace
+
 import pytest
 
 from kg.errors import KGError
+from kg.identity import paper_id
+from kg.resolve import resolve
 from kg.resolve.corrections import read_corrections
 from tests.resolve.joining import Joined
+from tests.support import stated
 
 FACTS = (
     "Method*|proposes|CalmD; Method*|uses|DPO; Benchmark*|uses|HarmBench; "
@@ -77,6 +82,7 @@ def test_add_gives_a_missed_entity_or_the_right_role():
         ('drop = [{name = "DPO", paper = "p9"}]', "no paper has the id p9"),
         ('merge = [{names = ["DPO", "Calm Decodr"]}]', "Calm Decoder"),
         ('add = [{name = "PPO", paper = "p0", type = "Method"}]', 'does not say "PPO"'),
+        ('add = [{name = "Harm", paper = "p0", type = "Task"}]', 'does not say "Harm"'),
         ('drop_fact = [{head = "DPO", relation = "IS_A", tail = "CalmD"}]', "no paper says"),
         (
             'add_fact = [{head = "DPO", relation = "USED_FOR", tail = "CalmD", paper = "p0"}]',
@@ -105,9 +111,18 @@ def test_an_entry_that_matches_nothing_is_reported_and_changes_nothing(text, mes
         f'drop_fact = [{{{BEATS}}}]\nadd_fact = [{{{BEATS}, paper = "p0"}}]',
     ],
 )
-def test_contradictions_are_refused(text):
-    with pytest.raises(KGError, match="contradict each other"):
-        corrected(text)
+def test_contradictions_are_found(text):
+    assert "contradict each other" in corrected(text).resolution.contradictions[0]
+
+
+def test_an_entry_follows_its_paper_to_a_better_id():
+    paper, found = stated("We use DPO.", "Method*|uses|DPO")
+    text = f'drop = [{{name = "DPO", paper = "{paper_id(paper)}"}}]'
+    resolution = resolve([(paper, found), (replace(paper, doi="10.1000/x"), found)], text)
+    assert ([node.id for node in resolution.data.nodes], resolution.unmatched) == (
+        ["10.1000/x"],
+        [],
+    )
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,10 @@ from typing import Any
 import requests
 
 from kg.errors import KGError, UsageError
-from kg.read.fetch.saving import Progress, save
+from kg.read.fetch.saving import save
 from kg.read.fetch.service import Service, Unusable
 from kg.read.formats.atom import ArxivComplaint, entries, parse_feed
+from kg.records import Progress
 
 Page = tuple[list[dict[str, Any]], int]  # its entries, and how many the whole search has
 

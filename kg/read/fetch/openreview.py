@@ -9,9 +9,10 @@ from typing import Any
 import requests
 
 from kg.errors import KGError, UsageError
-from kg.read.fetch.saving import Progress, save
+from kg.read.fetch.saving import save
 from kg.read.fetch.service import Service, Unusable
 from kg.read.formats.services import Record, flattened
+from kg.records import Progress
 
 _PAGE = 1000  # the most that it gives
 _PAUSE = 1

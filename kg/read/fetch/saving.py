@@ -2,14 +2,12 @@
 
 import gzip
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from kg.errors import UsageError
 from kg.files import replacing
-
-Progress = Callable[[int, int], None]  # takes how many are done, and of how many
 
 
 def save(records: Iterable[dict[str, Any]], path: Path) -> int:
