@@ -147,7 +147,12 @@ class Choice:
             return math.inf  # in use well before it was coined, allowing a year for a preprint
         distinctive = any(is_distinctive(one.names[0]) for one in users)
         if self.is_contested:
-            return SOME_OVERLAP if distinctive else CLEAR_OVERLAP
+            leads = all(
+                sense.papers >= ESTABLISHED * other.papers
+                for other in self._fitting
+                if other is not sense
+            )
+            return SOME_OVERLAP if distinctive or leads else CLEAR_OVERLAP
         alike = sense.type == self._type and any(one.spellings & sense.spellings for one in users)
         few = len(users) < ESTABLISHED and self._contexts.papers < _SMALL_GRAPH
         if distinctive or (alike and (few or (len(self._name) > 3 and not is_coined))):
@@ -160,7 +165,9 @@ class Choice:
         about, scores = self._contexts.of(one.paper), {}
         for sense, cues in self._likely.items():
             overlap = self._contexts.overlap(cues, about)
-            if sense.is_established() or overlap >= SOME_OVERLAP:
+            if sense.is_established() or (
+                overlap >= SOME_OVERLAP and sense.type == one.entity.type
+            ):
                 scores[sense] = (
                     math.log(sense.papers)
                     + min(_OVERLAP_WEIGHT * overlap, _MOST_FOR_OVERLAP)

@@ -12,6 +12,7 @@ CUES = 16
 SOME_OVERLAP, CLEAR_OVERLAP = 4.0, 8.0  # summed rarity of shared stems: about one rare one, and two
 _STEM = re.compile(r"\b([^\W_]{3,6})\w*")
 _COMMON = frozenset("and for from the toward via with based using".split())
+_BY_CHANCE = 0.8  # of a paper: any rare word may stand in one, so a second counts far more
 _LEAST_PAPERS = 1000  # in a tiny graph no word is yet known to be common
 
 
@@ -45,7 +46,9 @@ class Contexts:
         counts = Counter(stem for paper in papers for stem in self.of(paper) - own)
         # A stem that no other paper has could match nothing.
         useful = (stem for stem in counts if self._papers[stem] > 1)
-        return sorted(useful, key=lambda stem: (-counts[stem] * self.rarity(stem), stem))[:CUES]
+        return sorted(
+            useful, key=lambda stem: ((_BY_CHANCE - counts[stem]) * self.rarity(stem), stem)
+        )[:CUES]
 
     def overlap(self, cues: Set[str], others: Set[str]) -> float:
         return math.fsum(map(self.rarity, cues & others))

@@ -41,7 +41,7 @@ class Namer:
     def _as_term(self, form: str) -> str:
         def recased(match: re.Match[str]) -> str:
             word = match[0]
-            if not word[1:].islower():
+            if not word[1:].islower():  # an acronym, or one letter
                 return word
             lower, capital = (self._words[singular(one)] for one in (word.lower(), word.title()))
             return word if lower == capital else word.lower() if lower > capital else word.title()
@@ -60,7 +60,9 @@ def _usual(forms: Counter[str], named: bool) -> str:
         spellings: Counter[str] = Counter()
         for form, count in forms.items():
             if spelling_key(form) == key:
-                is_seen = singular(form) in forms and not _KEEPS_PLURAL.search(form)
+                is_seen = forms[singular(form)] > named * count / 4 and not _KEEPS_PLURAL.search(
+                    form
+                )
                 # A term gets capitals in a title and hyphens before a noun; neither is its own.
                 weight = 1 if named else (1 + 2 * form[0].islower()) * (1 + form.count(" "))
                 spellings[singular(form) if is_seen else form] += count * weight

@@ -21,6 +21,12 @@ def assign_nodes(
     _Assigner(occurrences, synonyms, contexts, lexicon).assign()
 
 
+def _narrows(name: str, wider: str, is_shared: bool) -> bool:
+    """Llama 2 narrows Llama, and LC win rate, if other papers use it too, narrows win rate."""
+    is_version = name.startswith(wider) and name.removeprefix(wider)[:1].isdigit()
+    return is_version or (is_shared and name != wider and name.endswith(wider))
+
+
 class _Assigner:
     def __init__(
         self,
@@ -35,6 +41,11 @@ class _Assigner:
             self._acronyms[spelling_key(short)] += [
                 (entry, count, short) for entry, count in senses
             ]
+        self._bare = {
+            entry.id
+            for entry in lexicon.entries.values()
+            if not entry.acronyms and " " not in entry.name
+        }
         # By name: who uses it, who coins it, who gives it as an acronym, and how it is spelt.
         self._users: dict[str, list[Occurrence]] = defaultdict(list)
         self._coiners: dict[str, list[Occurrence]] = defaultdict(list)
@@ -55,7 +66,7 @@ class _Assigner:
                 self._users[self._main_name(one, names, uses)].append(one)
 
     def _main_name(self, one: Occurrence, names: dict[str, str], uses: Counter[str]) -> str:
-        """Of several full names: no bare acronym, a version before its family, the best known."""
+        """Of several full names: no bare acronym, the narrower before the wider, the best known."""
         if len(names) == 1:
             return next(iter(names))
 
@@ -63,9 +74,7 @@ class _Assigner:
             is_short = (
                 is_cased(names[name]) and len(name) <= LONGEST_ACRONYM and not one.entity.named
             )
-            is_family = any(
-                other.removeprefix(name)[:1].isdigit() for other in names if other.startswith(name)
-            )
+            is_family = any(_narrows(other, name, uses[other] > 1) for other in names)
             known = sum(entry.papers for entry in self._synonyms.entries(name))
             return not is_short, not is_family, uses[name] + known, name
 
@@ -80,8 +89,26 @@ class _Assigner:
             senses = self._known_senses(name)
             if name in self._coiners:
                 self._place_coiners(name, list(senses.values()))
+            self._spell_out(name, list(senses.values()))
             if self._users.get(name):
                 self._place_users(name, senses)
+
+    def _spell_out(self, name: str, known: list[Sense]) -> None:
+        """The lexicon may know only an acronym, whose long form these papers give."""
+        bare = [sense for sense in known if sense.node.removeprefix(LEXICON) in self._bare]
+        for one in self._definers.get(name, ()) if len(bare) == 1 else ():
+            overlap = self._contexts.overlap(bare[0].known_cues, self._contexts.of(one.paper))
+            if (
+                one.node.startswith("name:")
+                and one.entity.type == bare[0].type
+                and overlap >= CLEAR_OVERLAP
+            ):
+                node = one.node
+                for other in (
+                    o for form in one.names for o in self._users.get(self._synonyms.name(form), ())
+                ):
+                    if other.node == node:
+                        other.node = bare[0].node
 
     def _suggest_by_initials(self) -> None:
         """An acronym that no paper defines may be the one full name that has its initials."""
