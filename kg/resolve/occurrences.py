@@ -80,10 +80,7 @@ def _is_short_for(short: str, long: str) -> bool:
         return False
     if form_key(short) in form_key(long) and len(form_key(short)) > 2:
         return False  # Llama is a part of Llama-2-7B, not its acronym
-    is_one_word_for_many = (
-        " " not in short and len(re.split("[ -]", long)) >= 3 and len(short) * 3 < len(long)
-    )
-    return abbreviates(short, long) or is_one_word_for_many
+    return abbreviates(short, long)
 
 
 def _without_brackets(form: str) -> list[str]:

@@ -253,3 +253,9 @@ def test_any_names_give_a_sound_graph_in_any_order(entities):
     assert all(fits(edge.type, types[edge.source], types[edge.target]) for edge in data.edges)
     assert len({(edge.source, edge.target) for edge in data.edges}) == len(data.edges)
     assert resolve(random.Random(0).sample(records, len(records)), "", Lexicon()).data == data
+
+
+def test_a_phrase_that_an_acronym_does_not_spell_is_no_sense_of_it():
+    odd = ["Model*|uses|linear residual networks|ResNets"] * 3
+    joined = Joined("Model*|uses|ResNet", "Model*|uses|Residual Network|ResNet", *odd)
+    assert joined.of(0) == joined.of(1)
