@@ -48,7 +48,8 @@ class Sense:
 
 
 def _is_word(spelling: str) -> bool:
-    return spelling.isalpha() and spelling.islower()
+    """Unlike an acronym in lower case, such as fps."""
+    return spelling.isalpha() and spelling.islower() and not set(spelling).isdisjoint("aeiouy")
 
 
 def by_kind(name: str, users: list[Occurrence], senses: list[Sense]) -> dict[str, list[Occurrence]]:

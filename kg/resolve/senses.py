@@ -82,7 +82,7 @@ class _Assigner:
 
     def assign(self) -> None:
         def longest_first(name: str) -> tuple[int, str]:
-            return -max(map(len, self._forms[name])), name
+            return -min(map(len, self._forms[name])), name
 
         self._suggest_by_initials()
         for name in sorted({*self._users, *self._coiners}, key=longest_first):

@@ -10,13 +10,13 @@ from kg.schema import fits
 
 SHARED = Path(__file__).parents[3] / "shared"
 FLOORS = {
-    "entities": 73,
-    "named": 74,
-    "roles": 60,
-    "proposes": 70,
-    "relations": 48,
-    "  OUTPERFORMS": 50,
-    "results": 30,
+    "entities": 81,
+    "named": 83,
+    "roles": 76,
+    "proposes": 87,
+    "relations": 61,
+    "  OUTPERFORMS": 60,
+    "results": 43,
 }
 
 pytestmark = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the real abstracts in ../shared")
