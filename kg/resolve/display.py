@@ -32,11 +32,19 @@ class Namer:
             if len(full) > 1:
                 short[form] += full.pop(form)
         usual = _usual(full, named)
-        full_name = self._synonyms.preferred(usual) or (
-            _single(usual) if named else self._as_term(usual)
-        )
+        full_name = self._preferred(members) or (_single(usual) if named else self._as_term(usual))
         everyday = _usual(full + short, named) if named and short else usual
         return full_name if everyday == usual else _single(everyday), full_name
+
+    def _preferred(self, members: list[Occurrence]) -> str | None:
+        """What naming.toml calls it, if most of its papers use a name listed there."""
+        listed = Counter(
+            name
+            for one in members
+            for name in set(map(self._synonyms.preferred, one.names))
+            if name
+        )
+        return min((name for name in listed if 2 * listed[name] > len(members)), default=None)
 
     def _as_term(self, form: str) -> str:
         def recased(match: re.Match[str]) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from kg.files import replacing
 from kg.names import singular, spelling_key
 from kg.records import Extraction, Paper
+from kg.resolve.choosing import LONGEST_ACRONYM
 from kg.resolve.context import Contexts, stems
 from kg.resolve.entities import Entity, gather_entities
 from kg.resolve.ids import slug, unused
@@ -28,6 +29,7 @@ def harvest(records: list[tuple[Paper, Extraction]], earlier: Lexicon) -> list[E
     occurrences = find_occurrences(papers)
     synonyms, contexts = Synonyms(occurrences, none), Contexts(papers, none)
     assign_nodes(occurrences, synonyms, contexts, none)
+    _join_namesakes(gather_entities(occurrences, synonyms, none))
     owners: dict[str, Counter[str]] = {}
     for one in occurrences:
         for name in set(map(synonyms.name, one.names)):
@@ -42,6 +44,16 @@ def harvest(records: list[tuple[Paper, Extraction]], earlier: Lexicon) -> list[E
         filter(lambda entry: entry.keys, entries), key=lambda e: (-e.papers, e.name, e.type)
     )
     return _with_ids(entries, earlier)
+
+
+def _join_namesakes(entities: dict[str, Entity]) -> None:
+    """Established things of one type and the same full name are one, unless it is short."""
+    first: dict[tuple[str, str], str] = {}
+    for node, entity in sorted(entities.items(), key=lambda item: (-item[1].papers, item[0])):
+        if entity.papers >= FEWEST_PAPERS and len(entity.full_name) > LONGEST_ACRONYM:
+            home = first.setdefault((entity.full_name.casefold(), entity.type), node)
+            for one in entity.occurrences:
+                one.node = home
 
 
 def _is_leftover(entity: Entity, synonyms: Synonyms, acronyms: Counter[str]) -> bool:
