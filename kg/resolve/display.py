@@ -18,7 +18,7 @@ class Namer:
         terms = Counter(form for one in occurrences if not one.entity.named for form in one.names)
         words = Counter(lexicon.term_words)
         for form, count in terms.items():
-            if form.split()[-1].islower():  # so it is not in title case
+            if form.rpartition(" ")[2].islower():  # so it is not in title case
                 for word in _WORD.findall(form):
                     words[singular(word)] += count
         self._words, self._synonyms = words, synonyms
