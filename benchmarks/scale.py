@@ -6,6 +6,7 @@ FOLDER must be new. It keeps `field.kg`, the graph of all the corpora.
 import argparse
 import time
 from pathlib import Path
+from statistics import mean
 
 from benchmarks.timing import Cost, measure_kg, shuffled_records, write_lines
 from kg.resolve import resolve
@@ -40,11 +41,14 @@ def main() -> None:
     small = build(f"{SMALL:,} abstracts", slice(SMALL), small_graph)
     again = build("the same again", slice(SMALL), small_graph)
     large = build(f"{LARGE:,} abstracts", slice(LARGE), field)
+    # On both sides of the long run, since a machine's speed drifts.
+    small_after = build(f"{SMALL:,} abstracts, anew", slice(SMALL), folder / "small-after.kg")
     joining = joining_seconds(field) / joining_seconds(small_graph)
     rest = build(f"up to {len(records) - ADDED:,}", slice(LARGE, -ADDED), field)
     added = build(f"{ADDED} more", slice(-ADDED, None), field)
     asked = measure_kg("a first question", "query", "who-beats", "-g", field)
-    print(f"Ten times the abstracts take {large.seconds / small.seconds:.1f} times as long")
+    growth = large.seconds / mean([small.seconds, small_after.seconds])
+    print(f"Ten times the abstracts take {growth:.1f} times as long")
     print(f"Joining them alone takes {joining:.1f} times as long")
     print(f"An unchanged rebuild takes {again.seconds / small.seconds:.1%} of the first")
     share = (added.seconds + asked.seconds) / (large.seconds + rest.seconds)
