@@ -12,6 +12,7 @@ _PART = re.compile(rf"{SIZE.pattern}(?![a-z])|\d+(?:\.\d+)*|[^\W\d_]+|[+%*#@∇�
 _WORD = re.compile(r"[^\s\-‐-―_/]+")
 _V_BEFORE_VERSION = re.compile(r"(?:(?<=[\s\-_])[vV]|(?<=[A-Za-z]{2})v|(?<=[a-z]{2})V)(?=\d)")
 _SQUARE = re.compile(r"\b(\d{2,4}) ?[x×] ?\1\b")  # ImageNet 64×64 is ImageNet-64
+_DIGIT = re.compile(r"\d")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _BRITISH = [
     (re.compile(r"(?<=[a-z]{3})is(?=(?:ation|ed?|er|ing)s?$)"), "iz"),
@@ -58,7 +59,9 @@ def name_words(form: str) -> list[str]:
         form = (
             _ACCENT.sub("", unicodedata.normalize("NFKD", form)).replace("⋆", "*").replace("∗", "*")
         )
-    return _WORD.findall(_SQUARE.sub(r"\1", _V_BEFORE_VERSION.sub("", form)))
+    if _DIGIT.search(form):  # most have none, and these two patterns are slow
+        form = _SQUARE.sub(r"\1", _V_BEFORE_VERSION.sub("", form))
+    return _WORD.findall(form)
 
 
 def parts(form: str) -> list[str]:

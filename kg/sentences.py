@@ -23,3 +23,12 @@ def split_sentences(text: str) -> list[Span]:
         if piece.strip():
             spans.append((end - len(piece.lstrip()), begin + len(piece.rstrip())))
     return spans
+
+
+def sentence_with(text: str, *pieces: str) -> Span:
+    """The first of the sentences that hold the most of these pieces."""
+
+    def held(span: Span) -> int:
+        return sum(piece in text[slice(*span)] for piece in pieces)
+
+    return max(split_sentences(text), key=held)

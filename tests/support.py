@@ -2,19 +2,20 @@
 
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from kg.extract.numbers import find_numbers
 from kg.extract.weights import SHIPPED
-from kg.extract.words import split_words
 from kg.files import shipped
 from kg.graph import Graph
 from kg.identity import digest
 from kg.read import read_input
 from kg.records import Extraction, FoundEntity, FoundRelation, FoundResult, Paper
 from kg.resolve.lexicon import Lexicon
+from kg.sentences import sentence_with
 from kg.store import Incoming, open_store
 
 
@@ -27,11 +28,9 @@ def stated(abstract, facts, **metadata):
     A line may end in " @0.6", its confidence.
     """
     paper = Paper(abstract, **metadata)
-    sentences = split_words(paper.text).sentences
     entities, relations, results, place = [], [], [], {"-": None}
 
-    def evidence(*parts):
-        return max(sentences, key=lambda span: sum(p in paper.text[slice(*span)] for p in parts))
+    evidence = partial(sentence_with, paper.text)
 
     for line in filter(None, map(str.strip, facts.splitlines())):
         fact, _, chance = line.partition(" @")

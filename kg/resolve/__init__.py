@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from kg.records import Extraction, GraphData, Paper
+from kg.resolve import correcting
 from kg.resolve.assemble import Assembler
 from kg.resolve.context import Contexts
-from kg.resolve.correcting import Corrector
 from kg.resolve.corrections import parse_corrections, with_current_ids
 from kg.resolve.entities import gather_entities
 from kg.resolve.ids import give_ids
@@ -29,23 +29,23 @@ def resolve(
     records: list[tuple[Paper, Extraction]], corrections: str = "", lexicon: Lexicon | None = None
 ) -> Resolution:
     lexicon = lexicon or shipped_lexicon()
-    corrector = Corrector(
-        with_current_ids(
-            parse_corrections(corrections), current_ids(records) if corrections else {}
-        )
+    asked = with_current_ids(
+        parse_corrections(corrections), current_ids(records) if corrections else {}
     )
-    papers = corrector.mend_papers(merge_papers(records))
+    report = correcting.Report()
+    papers = correcting.mend_papers(asked, merge_papers(records), report)
     occurrences = find_occurrences(papers)
     synonyms = Synonyms(occurrences, lexicon)
     assign_nodes(occurrences, synonyms, Contexts(papers, lexicon), lexicon)
-    occurrences = corrector.mend_nodes(occurrences)
+    paper_ids = frozenset(paper.id for paper, _ in papers)
+    finder = correcting.Finder(occurrences, paper_ids, report)
+    occurrences = correcting.mend_nodes(asked, occurrences, finder)
     entities = gather_entities(occurrences, synonyms, lexicon)
-    taken = {paper.id for paper, _ in papers}
+    taken = set(paper_ids)
     give_ids(entities, taken, lexicon.entries)
-    corrector.mend_entities(entities)
-    assembler = Assembler(entities, taken, corrector)
+    correcting.mend_entities(asked, entities, finder)
+    assembler = Assembler(entities, taken, correcting.mend_facts(asked, entities, finder))
     data = assembler.assemble(papers, occurrences, synonyms)
-    unmatched = list(dict.fromkeys(corrector.unmatched))
     return Resolution(
-        data, len(records), assembler.unfit_relations, unmatched, corrector.contradictions
+        data, len(records), assembler.unfit_relations, report.unmatched, report.contradictions
     )

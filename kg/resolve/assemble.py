@@ -14,7 +14,7 @@ from kg.records import (
     Node,
     Paper,
 )
-from kg.resolve.correcting import Corrector
+from kg.resolve.correcting import MendedFacts
 from kg.resolve.entities import Entity, reasons_for_joins
 from kg.resolve.families import find_families
 from kg.resolve.ids import unused
@@ -35,8 +35,8 @@ def _present(properties: dict[str, Any]) -> dict[str, Any]:
 
 
 class Assembler:
-    def __init__(self, entities: dict[str, Entity], taken: set[str], corrector: Corrector) -> None:
-        self._entities, self._taken, self._corrector = entities, taken, corrector
+    def __init__(self, entities: dict[str, Entity], taken: set[str], mended: MendedFacts) -> None:
+        self._entities, self._taken, self._mended = entities, taken, mended
         self._nodes: list[Node] = []
         self._edges: list[Edge] = []
         self.unfit_relations = 0
@@ -122,19 +122,14 @@ class Assembler:
         self, paper: Paper, found: Extraction, occurrences: dict[int, Occurrence]
     ) -> Iterator[FoundRelation]:
         """One for each pair of nodes and type, the surest, if it still fits the voted types."""
-        seen, dropped = set(), self._corrector.dropped_facts
-        stated = [*self._corrector.added_facts.get(paper.id, ()), *found.relations]
+        seen = set()
+        stated = [*self._mended.added.get(paper.id, ()), *found.relations]
         for relation in sorted(stated, key=lambda one: -one.confidence):
             if relation.head not in occurrences or relation.tail not in occurrences:
                 continue
             head, tail = occurrences[relation.head].node, occurrences[relation.tail].node
             fact = (head, relation.type, tail)
-            if (
-                head == tail
-                or fact in seen
-                or (*fact, None) in dropped
-                or (*fact, paper.id) in dropped
-            ):
+            if head == tail or fact in seen or self._mended.is_dropped(fact, paper.id):
                 continue
             seen.add(fact)
             if fits(relation.type, self._entities[head].type, self._entities[tail].type):

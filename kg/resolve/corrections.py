@@ -67,6 +67,12 @@ class DropFact(_Entry, frozen=True):
     def __post_init__(self) -> None:
         _one_of("relation", self.relation, RELATIONS)
 
+    def __str__(self) -> str:
+        return f"{self.head} {self.relation} {self.tail}"
+
+    def ends(self) -> tuple[Name, Name]:
+        return Name(self.head, self.paper), Name(self.tail, self.paper)
+
 
 class AddFact(DropFact, frozen=True):
     evidence: Text | None = None

@@ -54,11 +54,14 @@ def find_families(entities: Iterable[Entity]) -> Iterator[tuple[Entity, Entity]]
                 one for one in by_rank.get((entity.type, wider), ()) if _may_head(one, entity)
             ]
             if options and (len(wider[0]) > 1 or wider[1]):
-                yield (
-                    entity,
-                    max(options, key=lambda one: (_share_a_paper(one, entity), one.papers, one.id)),
-                )
+                yield entity, _likeliest(options, entity)
                 break
+
+
+def _likeliest(families: list[Entity], member: Entity) -> Entity:
+    if len(families) == 1:  # counting a large family's papers for each member would be slow
+        return families[0]
+    return max(families, key=lambda one: (_share_a_paper(one, member), one.papers, one.id))
 
 
 def _share_a_paper(family: Entity, member: Entity) -> bool:

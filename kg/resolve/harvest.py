@@ -115,18 +115,18 @@ def _entry(
 
 
 def _with_ids(entries: list[Entry], earlier: Lexicon) -> list[Entry]:
-    taken: set[str] = set()
+    """An earlier id goes to the entry most like its own, which stays if none has its names."""
     ids: dict[Entry, str] = {}
-    for entry in entries:
-        known = (
-            old.id
-            for key in entry.keys
-            for old in earlier.by_key.get(key, ())
-            if old.id not in taken
-        )
-        if own := next(known, None):
-            ids[entry] = own
-            taken.add(own)
+    taken: set[str] = set()
+    pairs = [
+        (new, old) for new in entries for key in new.keys for old in earlier.by_key.get(key, ())
+    ]
+    for new, old in sorted(pairs, key=lambda pair: _likeness(*pair), reverse=True):
+        if new not in ids and old.id not in taken:
+            ids[new] = old.id
+            taken.add(old.id)
+    succeeded = {old.id for _, old in pairs}
+    unseen = [old for old in earlier.entries.values() if old.id not in succeeded]
     taken |= earlier.entries.keys()
     for entry in entries:
         if entry not in ids:
@@ -134,7 +134,15 @@ def _with_ids(entries: list[Entry], earlier: Lexicon) -> list[Entry]:
             wanted = next((option for option in options if option not in taken), options[-1])
             ids[entry] = unused(wanted, taken, entry.type)
             taken.add(ids[entry])
-    return sorted((replace(entry, id=ids[entry]) for entry in entries), key=lambda entry: entry.id)
+    renewed = [replace(entry, id=ids[entry]) for entry in entries]
+    return sorted(renewed + unseen, key=lambda entry: entry.id)
+
+
+def _likeness(new: Entry, old: Entry) -> tuple[bool, int, int]:
+    """Of two senses of a name, the subject tells which is which; of two that merge, the size."""
+    is_same_name = (new.full_name or new.name) == (old.full_name or old.name)
+    shared_cues = len(set(new.cues) & set(old.cues))
+    return is_same_name and new.type == old.type, shared_cues, min(new.papers, old.papers)
 
 
 def main() -> None:

@@ -12,7 +12,6 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
-from kg.errors import KGError
 from kg.export.page import cut, render_page
 from kg.records import Edge, GraphData, Node
 
@@ -110,11 +109,6 @@ def test_the_cut_keeps_the_surroundings_of_the_focus(data, monkeypatch, focus, n
     monkeypatch.setattr(cut, "MOST_PAPERS", 120)
     part, _ = cut.cut_to_size(data, focus)
     assert {focus, *(f"paper-{n}" for n in needed)} <= {node.id for node in part.nodes}
-
-
-def test_an_unknown_focus_is_refused(data):
-    with pytest.raises(KGError, match='"nowhere": no node has that id'):
-        render_page(data, title="Four fields", focus="nowhere")
 
 
 def test_another_process_writes_the_same_bytes(data, html):

@@ -209,6 +209,13 @@ def test_a_harvested_lexicon_teaches_a_small_graph_and_keeps_its_ids():
     assert next(entry.type for entry in again if entry.id == "sam") == "Model"
 
 
+def test_a_harvest_keeps_the_entries_that_its_papers_do_not_name():
+    lexicon = Lexicon(harvest(papers(*[SEGMENTER] * 3), Lexicon()))
+    again = harvest(papers(*[OPTIMISER] * 9), lexicon)
+    assert set(lexicon.entries.values()) < set(again)
+    assert len({entry.id for entry in again}) == 4
+
+
 PIECES = [
     "SAM",
     "Segment",

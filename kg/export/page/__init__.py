@@ -3,7 +3,6 @@
 import html
 from dataclasses import dataclass
 
-from kg.errors import KGError
 from kg.export.page.cut import cut_to_size
 from kg.export.page.document import fill_template
 from kg.export.page.overview import overview
@@ -19,12 +18,6 @@ class Page:
 
 def render_page(data: GraphData, *, title: str, focus: str | None = None) -> Page:
     """The page of a graph. It opens at the node whose id is `focus`, if one is given."""
-    if focus is not None:
-        if all(node.id != focus for node in data.nodes):
-            raise KGError(f'The page cannot open at "{focus}": no node has that id.')
-        # A result has no view of its own: it is shown with its paper.
-        claims = (edge for edge in data.edges if edge.type == "CLAIMS" and edge.target == focus)
-        focus = next((edge.source for edge in claims), focus)
     data, left_out = cut_to_size(data, focus)
     packed = pack(data)
     opening = {"title": title, "focus": focus, "leftOut": left_out}

@@ -1,0 +1,49 @@
+"""The card that `kg show` prints: most of what the graph knows of one entity or paper."""
+
+import textwrap
+
+from kg.lookup import open_names
+from kg.query.card.entity import entity_card
+from kg.query.card.paper import paper_card
+from kg.query.cells import printable
+from kg.query.embedded import run_embedded
+from kg.query.parameters import also
+from kg.query.rows import Rows
+from kg.schema import ENTITY_TYPES
+from kg.snapshot import Snapshot
+
+_SECONDS = 600
+
+
+def card(snapshot: Snapshot, name: str, width: int | None) -> str:
+    with open_names(snapshot) as names:
+        meant, *others = names.find(name, (*ENTITY_TYPES, "Paper"))
+
+    def ask(text: str) -> Rows:
+        return run_embedded(snapshot, text, {"id": meant.id}, _SECONDS)
+
+    sections = list(paper_card(ask, meant) if meant.type == "Paper" else entity_card(ask, meant))
+    if namesakes := [
+        other for other in others if (other.type == "Paper") == (meant.type == "Paper")
+    ]:
+        sections[0][1].append(also(namesakes))
+    return "\n\n".join(
+        "\n".join([_wrapped(heading, "", width), *(_wrapped(line, "  ", width) for line in lines)])
+        for heading, lines in sections
+        if lines
+    )
+
+
+def _wrapped(line: str, indent: str, width: int | None) -> str:
+    indent += " " * (len(line) - len(line.lstrip(" ")))
+    line = printable(line).strip()
+    if width is None:
+        return indent + line
+    hanging = indent + "    "
+    return textwrap.fill(
+        line,
+        max(width, 20),
+        initial_indent=indent,
+        subsequent_indent=hanging,
+        break_on_hyphens=False,
+    )

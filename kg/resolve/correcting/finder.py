@@ -1,0 +1,75 @@
+"""What a name in a correction means."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable
+from functools import cached_property
+
+from kg.lookup import suggestion
+from kg.names import singular, spelling_key
+from kg.resolve.correcting.report import Report
+from kg.resolve.corrections import Name
+from kg.resolve.occurrences import Occurrence
+
+UNMATCHED = "unmatched:"  # how the stand-in for a name without a node begins
+
+
+class Finder:
+    """It still knows the occurrences that are dropped, so that using one is a contradiction."""
+
+    def __init__(
+        self, occurrences: list[Occurrence], paper_ids: Container[str], report: Report
+    ) -> None:
+        self._occurrences, self._paper_ids, self.report = occurrences, paper_ids, report
+        self.dropped: set[tuple[str, str | None]] = set()  # a node, in one paper or in all
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[Occurrence]]:
+        by_key = defaultdict(list)
+        for one in self._occurrences:
+            for key in set(map(spelling_key, one.entity.forms + one.names + one.short_forms)):
+                by_key[key].append(one)
+        return by_key
+
+    def matching(self, name: Name) -> list[Occurrence]:
+        """Those with the very spelling, or failing that with one like it: MATH is not math."""
+        alike = [
+            one
+            for one in self._by_key.get(spelling_key(name.name), ())
+            if name.paper in (None, one.paper.id)
+        ]
+        exact = [one for one in alike if singular(name.name) in map(singular, one.entity.forms)]
+        return exact or alike
+
+    def node(self, table: str | None, name: Name) -> str:
+        """The node that most papers mean by the name, or a stand-in, reported under `table`."""
+        ranked = Counter(one.node for one in self.matching(name)).most_common(2)
+        if len(ranked) == 1 or (ranked and ranked[0][1] > ranked[1][1]):
+            return ranked[0][0]
+        if table:
+            self.report.not_applied(table, self._why_no_node(name))
+        return f"{UNMATCHED}{spelling_key(name.name)} {name.paper}"
+
+    def _why_no_node(self, name: Name) -> str:
+        if papers := ", ".join(sorted({one.paper.id for one in self.matching(name)})[:5]):
+            return f"{name} names several things. Add the paper that you mean: {papers}."
+        if name.paper and name.paper not in self._paper_ids:
+            return f"no paper has the id {name.paper}."
+        return f"nothing is called {name}.{suggestion(name.name, self._forms(name.paper))}"
+
+    def _forms(self, paper: str | None) -> Iterable[str]:
+        if paper is None:
+            return self._commonest_forms
+        own = (one for one in self._occurrences if one.paper.id == paper)
+        return (form for one in own for form in one.entity.forms)
+
+    @cached_property
+    def _commonest_forms(self) -> list[str]:
+        uses = Counter(form for one in self._occurrences for form in one.entity.forms)
+        return [form for form, _ in uses.most_common()]
+
+    def is_dropped(self, node: str, paper: str | None) -> bool:
+        return (node, None) in self.dropped or (node, paper) in self.dropped
+
+    def refuse_if_dropped(self, node: str, name: Name, what: str) -> None:
+        if self.is_dropped(node, name.paper):
+            self.report.contradiction(f"{name} is both dropped and {what}")
