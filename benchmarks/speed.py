@@ -18,9 +18,9 @@ from benchmarks.cluster import local_cluster
 from benchmarks.timing import measure, measure_kg, shuffled_records, write_lines
 from kg import open as open_graph
 from kg.extract.model import Model
+from kg.extract.pools import default_workers
 from kg.extract.weights import SHIPPED
 from kg.extract.words import split_words
-from kg.extract.workers import default_workers
 from kg.read import read_input
 from kg.records import Paper
 
@@ -81,7 +81,6 @@ def network_calls(model: Model, text: str) -> list[Call]:
 
 
 def compare(corpora: Path, torch_python: str | None, folder: Path) -> None:
-
     source = write_lines(folder / "papers.jsonl", shuffled_records(corpora, "iclr2025")[:ABSTRACTS])
     texts = [paper.text for paper in read_input(source) if isinstance(paper, Paper)]
     model, cores = Model(SHIPPED), default_workers()

@@ -35,11 +35,11 @@ def build(
     `progress` is told how many texts are extracted, and of how many.
     """
     from kg.building import Extracting, build_graph
-    from kg.extract.workers import default_workers
+    from kg.extract.pools import default_workers
 
     sources = [fspath(one) for one in ([inputs] if isinstance(inputs, str | PathLike) else inputs)]
     if os.name == "nt":  # where the shell leaves patterns to the program
-        sources = [file for one in sources for file in sorted(glob.glob(one)) or [one]]  # noqa: PTH207
+        sources = [file for one in sources for file in _matching_files(one)]
     if not sources and not (corrections and Path(path).exists()):
         raise UsageError("Name at least one file or folder of abstracts.")
     if workers is not None and workers < 1:
@@ -48,6 +48,11 @@ def build(
     extracting = Extracting(folder, workers or default_workers(), scheduler, progress)
     edits = None if corrections is None else Path(corrections)
     return build_graph(sources, Path(path), columns, edits, extracting)
+
+
+def _matching_files(pattern: str) -> list[str]:
+    """A file that is really called papers[1].csv is no pattern."""
+    return [pattern] if os.path.lexists(pattern) else sorted(glob.glob(pattern)) or [pattern]  # noqa: PTH207
 
 
 def remove(ids: str | Iterable[str], path: StrPath = "graph.kg") -> Graph:

@@ -10,10 +10,10 @@ from transformers import AutoModel
 
 from kg.errors import KGError
 from kg.extract.model import Model
+from kg.extract.pools import default_workers
 from kg.extract.reading import Reader
 from kg.extract.terms import Terms
 from kg.extract.words import split_words
-from kg.extract.workers import default_workers
 from kg.files import shipped
 from kg.read import read_input
 from kg.records import Paper
