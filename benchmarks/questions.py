@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 
+from kg.caches import warm
 from kg.graph import Graph
 from kg.query.questions import list_questions
 
@@ -27,7 +28,7 @@ def main() -> None:
     parser.add_argument("graph")
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
-    Graph(arguments.graph)._warm()
+    warm(Graph(arguments.graph)._snapshot())
     baseline = median_seconds(["-c", "import spacy"], arguments.runs)
     print(f"{'import spacy':22}{baseline:6.2f} s")
     ratios = {}

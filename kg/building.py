@@ -6,26 +6,29 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import msgspec
 from filelock import FileLock, Timeout
 
-from kg.errors import KGError
+from kg.caches import version_of, warm
+from kg.errors import KGError, notify
 from kg.extract.weights import model_id, weights_folder
 from kg.extract.workers import extract_all
-from kg.graph import Graph, version_of
+from kg.graph import Graph
 from kg.identity import paper_id
 from kg.read import read_input
 from kg.records import Extraction, Progress, Skipped
 from kg.resolve import Resolution, resolve
 from kg.resolve.corrections import read_corrections
 from kg.resolve.papers import ids_of_papers
-from kg.snapshot import Snapshot, cache_folder, collector_paused
+from kg.snapshot import Snapshot, cache_folder, collector_paused, drop_caches
 from kg.store import Incoming, Store, check_format, open_store
 from kg.summary import Summary, Tally, tally
 
 _SECONDS_BETWEEN_SAVES = 2.0
+_PAPERS_WORTH_A_WARNING, _JOINING_BYTES_A_PAPER = 100_000, 50_000  # see docs/performance.md
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ def build_graph(
             store.attach(incoming)
             if not summary.read:  # corrections alone need no model, so they change none
                 model = store.setting("model")
-            summary.model_changed = not store.is_empty() and store.setting("model") != model
+            summary.model_changed = store.count_papers() > 0 and store.setting("model") != model
             if summary.read:
                 _extract(store, model, extracting, summary)
 
@@ -73,7 +76,7 @@ def build_graph(
 def remove_papers(ids: Iterable[str], path: Path) -> Graph:
     check_format(path)
     with _only_writer(path), open_store(path) as store:
-        stored = ids_of_papers(ids, [paper for paper, _ in store.papers()])
+        stored = ids_of_papers(ids, store.papers_alone())
         return _commit(path, store, lambda: store.remove(stored), Summary())
 
 
@@ -85,20 +88,25 @@ def _only_writer(path: Path) -> Iterator[Path]:
     """
     folder = cache_folder(path)
     scratch = folder / "scratch"
+    was_ours = False
     try:
         folder.mkdir(exist_ok=True)
         with FileLock(folder / "writer.lock", timeout=0):
+            was_ours = True
             try:
                 shutil.rmtree(scratch, ignore_errors=True)
                 scratch.mkdir()
                 yield scratch
             finally:
-                shutil.rmtree(scratch if path.exists() else folder, ignore_errors=True)
+                shutil.rmtree(scratch, ignore_errors=True)
     except Timeout:
         raise KGError(f"{path}: busy: another build is changing it. Try again later.") from None
     except (OSError, sqlite3.Error) as error:
         cause = getattr(error, "strerror", None) or error
         raise KGError(f"{path}: cannot be written: {cause}.") from error
+    finally:
+        if was_ours and not path.exists():  # only now, since Windows deletes no open file
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _read(
@@ -121,6 +129,14 @@ def _extract(store: Store, model: str, how: Extracting, summary: Summary) -> Non
     total, papers = store.unextracted(model)
     if not total:
         return
+    if summary.model_changed:
+        notify(
+            f"Another model read this graph's papers, so {total:,} are extracted now. "
+            "If you meant to give --model, stop with Ctrl-C: nothing is lost."
+        )
+    if (held := store.count_papers() + total) >= _PAPERS_WORTH_A_WARNING:
+        gigabytes = held * _JOINING_BYTES_A_PAPER / 1e9
+        notify(f"Joining up to {held:,} papers will need about {gigabytes:.0f} GB of memory.")
     in_flight: dict[str, str] = {}
 
     def texts() -> Iterator[tuple[str, str]]:
@@ -155,44 +171,43 @@ def _extract(store: Store, model: str, how: Extracting, summary: Summary) -> Non
 def _commit(
     path: Path, store: Store, change: Callable[[], None], summary: Summary, strict: bool = False
 ) -> Graph:
-    """Join before committing, so that new corrections which cannot hold change nothing."""
-    joined: list[Resolution] = []
+    """Join and make the caches first, so that queries go from one ready graph to the next.
 
-    def resolution() -> Resolution:
-        if not joined:
-            joined.append(resolve(list(store.papers()), store.setting("corrections")))
-        return joined[0]
-
-    def write_tally(file: Path) -> None:
-        done = resolution()
-        file.write_bytes(
-            msgspec.json.encode(
-                tally(
-                    snapshot.data,
-                    done.records,
-                    done.unfit_relations,
-                    done.unmatched + done.contradictions,
-                )
-            )
-        )
-
+    New corrections that cannot hold thus change nothing.
+    """
+    joined = cache(lambda: resolve(list(store.papers()), store.setting("corrections")))
     before = version_of(store)
-    with collector_paused():
-        with store.changing():
+    drop_caches(path, keep=before)
+    try:
+        with collector_paused(), store.changing():
             change()
-            version = version_of(store)
-            if strict and (clashes := resolution().contradictions):
+            if strict and (clashes := joined().contradictions):
                 raise KGError(f"{clashes[0]} Nothing was changed.")
-            if version != before:
-                resolution()
-        snapshot = Snapshot(path, store.setting("graph"), version, lambda: resolution().data)
-        saved = snapshot.cached("tally.json", write_tally)
-        summary.graph = msgspec.json.decode(saved.read_bytes(), type=Tally)
-        graph = Graph(path)
-        graph._last, graph.summary = snapshot, summary
-        with suppress(
-            KGError
-        ):  # the graph is saved; a query makes what is missing, or says why not
-            graph._warm()
-    snapshot.drop_older_caches(keep=before)
+            version = version_of(store)
+            snapshot = Snapshot(path, store.setting("graph"), version, lambda: joined().data)
+            summary.graph = _tally(snapshot, joined)
+            with suppress(KGError):  # a query makes what is missing, or says why it cannot
+                warm(snapshot)
+    except Exception:
+        drop_caches(path, keep=before)
+        raise
+    graph = Graph(path)
+    graph.summary = summary
     return graph
+
+
+def _tally(snapshot: Snapshot, joined: Callable[[], Resolution]) -> Tally:
+    """Cached, so that a build which changes nothing need not join."""
+
+    def count() -> Tally:
+        done = joined()
+        unapplied = done.unmatched + done.contradictions
+        return tally(snapshot.data, done.records, done.unfit_relations, unapplied)
+
+    def write(file: Path) -> None:
+        file.write_bytes(msgspec.json.encode(count()))
+
+    try:
+        return msgspec.json.decode(snapshot.cached("tally.json", write).read_bytes(), type=Tally)
+    except (KGError, OSError, msgspec.DecodeError):
+        return count()

@@ -7,3 +7,10 @@ class KGError(Exception):
 
 class UsageError(KGError):
     """The call itself is wrong; a command exits 2."""
+
+
+def notify(message: str) -> None:
+    """Tell of what is no failure. It goes to standard error, unless a program sets up logging."""
+    import logging
+
+    logging.getLogger("kg").warning(message)

@@ -18,11 +18,14 @@ def shipped(name: str) -> Path:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that takes the place of `path` once the block ends well."""
-    scratch = path.parent / f".{uuid.uuid4().hex[:12]}.part{path.suffix}"
+def replacing(path: Path, *, alone: bool = False) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` once the block ends well.
+
+    A writer that is sure to be `alone` always gets the same one, and so clears what a kill left.
+    """
+    scratch = path.parent / f".{path.stem if alone else uuid.uuid4().hex[:12]}.part{path.suffix}"
     try:
-        scratch.touch()
+        scratch.write_bytes(b"")
         yield scratch
         with scratch.open("rb+") as file:
             os.fsync(file.fileno())

@@ -1,20 +1,18 @@
 """The Graph: what a program holds. Each method joins stages that do not know each other."""
 
 from collections.abc import Iterable, Mapping
-from functools import cache
-from importlib.util import find_spec
+from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kg.errors import UsageError
+from kg.caches import version_of
+from kg.errors import KGError, UsageError, notify
 from kg.export import check_ending
-from kg.files import shipped
-from kg.identity import digest
 from kg.query.rows import Rows
 from kg.records import GraphData, Progress
-from kg.snapshot import Snapshot
-from kg.store import Store, open_store
+from kg.snapshot import Snapshot, drop_caches
+from kg.store import open_store
 from kg.summary import Summary
 
 if TYPE_CHECKING:
@@ -24,27 +22,8 @@ if TYPE_CHECKING:
     from kg.exporting import Exported
 
 TIMEOUT_SECONDS = 30.0
-
-
-@cache
-def _code_version() -> str:
-    """Changes with all that shapes a cached file, so that an upgrade never meets a stale one."""
-    package = Path(__file__).parent
-    files = [*package.glob("*.py"), *package.glob("resolve/*.py"), *package.glob("query/*.py")]
-    files += [
-        package / "resolve/naming.toml",
-        shipped("schema/graph.toml"),
-        shipped("data/lexicon.tsv"),
-    ]
-    engines = (find_spec(name) for name in ("kglite", "pyoxigraph"))
-    files += [Path(engine.origin) for engine in engines if engine and engine.origin]
-    return digest(
-        str(sorted((file.name, file.stat().st_size, file.stat().st_mtime) for file in files))
-    )
-
-
-def version_of(store: Store) -> str:
-    return f"v-{digest(store.setting('revision') + _code_version())}"
+_SECONDS_IN_USE = 24 * 3600
+_SLOW_TO_JOIN = 10_000  # papers
 
 
 class Graph:
@@ -69,11 +48,13 @@ class Graph:
         database: str | None = None,
         auth: tuple[str, str] | None = None,
         timeout: float = TIMEOUT_SECONDS,
+        progress: Progress | None = None,
     ) -> Rows:
         """Answer a question's name, a `.cypher` or `.rq` file, or Cypher text.
 
         With `sparql`, text is SPARQL and a name means its SPARQL twin. With `neo4j`, or a `uri`
         or `database`, a server answers; it is found as in `load_neo4j`. `timeout` is in seconds.
+        `progress` hears of the indexing that the first SPARQL query after a change needs.
         """
         from kg.bolt import find_server
         from kg.query.answer import answer
@@ -83,7 +64,7 @@ class Graph:
         server = find_server(uri, database, auth) if neo4j or uri or database else None
         needs_file = server is None or (question.name_types and self.path.exists())
         snapshot = self._snapshot() if needs_file else None
-        return answer(question, params or {}, snapshot, server, timeout)
+        return answer(question, params or {}, snapshot, server, timeout, progress)
 
     def show(self, name: str, *, width: int | None = None) -> str:
         """The card of an entity, by any alias, or of a paper; with `width`, wrapped to fit."""
@@ -159,25 +140,21 @@ class Graph:
 
         return load(self._snapshot(), find_server(uri, database, auth), replace, progress)
 
-    def _warm(self) -> None:
-        """Make the cached files now, so that the first question starts quickly."""
-        from kg.lookup import names_file
-        from kg.query.embedded import image_file
-
-        snapshot = self._snapshot()
-        names_file(snapshot)
-        image_file(snapshot)
-
     def _snapshot(self) -> Snapshot:
         with open_store(self.path) as store, store.reading():
             graph_id, version = store.setting("graph"), version_of(store)
         if self._last is None or self._last.version != version:
-            self._last = Snapshot(self.path, graph_id, version, self._resolve)
+            drop_caches(self.path, keep=version, unless_younger_than=_SECONDS_IN_USE)
+            self._last = Snapshot(self.path, graph_id, version, partial(self._resolve, version))
         return self._last
 
-    def _resolve(self) -> GraphData:
+    def _resolve(self, version: str) -> GraphData:
         from kg.resolve import resolve
 
         with open_store(self.path) as store, store.reading():
+            if version_of(store) != version:
+                raise KGError(f"{self.path}: a build changed it meanwhile. Run this again.")
             papers, corrections = list(store.papers()), store.setting("corrections")
+        if len(papers) >= _SLOW_TO_JOIN:
+            notify(f"Joining {len(papers):,} papers again, since {self.path} has no caches yet.")
         return resolve(papers, corrections).data

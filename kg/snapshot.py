@@ -1,17 +1,19 @@
 """One state of a graph, and the files derived from it that are worth keeping between commands."""
 
 import gc
-import os
+import math
 import shutil
 import tempfile
+import time
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
 
+from kg.errors import KGError
 from kg.files import replacing
 from kg.records import GraphData
 
@@ -55,38 +57,45 @@ class Snapshot:
             path.write_bytes(msgspec.msgpack.encode(made[0]))
 
         with collector_paused():
-            saved = self.cached("graph.msgpack", write)
-            try:
-                return (
-                    made[0] if made else msgspec.msgpack.decode(saved.read_bytes(), type=GraphData)
-                )
-            except (OSError, msgspec.DecodeError):
-                return self._resolve()
+            with suppress(KGError, OSError, msgspec.DecodeError):  # a full disk, a damaged file
+                saved = self.cached("graph.msgpack", write)
+                if not made:
+                    return msgspec.msgpack.decode(saved.read_bytes(), type=GraphData)
+            return made[0] if made else self._resolve()
 
     def cached(self, name: str, write: Callable[[Path], None]) -> Path:
-        """The file `name` for this state of the graph; `write` makes it if it is not there."""
-        kept = cache_folder(self._graph) / self.version / name
-        if kept.exists():
-            return kept
-        path = self._writable_folder / name
-        if not path.exists():
-            with replacing(path) as scratch:
-                write(scratch)
+        """The file `name` for this state of the graph; `write` makes it if it is not there.
+
+        A process that finds another making it waits, since that can take minutes and gigabytes.
+        """
+        path = cache_folder(self._graph) / self.version / name
+        if path.exists():
+            return path
+        from filelock import FileLock
+
+        with ExitStack() as stack:
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                lock = path.with_name(f"{name}.lock")
+                lock.open("ab").close()  # on Windows, filelock takes "not allowed" for "busy"
+                stack.enter_context(FileLock(lock))
+            except (OSError, NotImplementedError):  # read-only, or a file system without locks
+                path = self._temporary_folder / name
+            if not path.exists():
+                with replacing(path, alone=True) as scratch:
+                    write(scratch)
         return path
 
     @cached_property
-    def _writable_folder(self) -> Path:
-        folder = cache_folder(self._graph) / self.version
-        with suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
-        if os.access(folder, os.W_OK):
-            return folder
+    def _temporary_folder(self) -> Path:
         temporary = Path(tempfile.mkdtemp(prefix="kg-"))
         weakref.finalize(self, shutil.rmtree, temporary, ignore_errors=True)
         return temporary
 
-    def drop_older_caches(self, keep: str) -> None:
-        """The version before this one stays, since a running query may be reading it."""
-        for folder in cache_folder(self._graph).glob("v-*"):
-            if folder.name not in (self.version, keep):
+
+def drop_caches(graph: Path, keep: str, unless_younger_than: float = -math.inf) -> None:
+    """Those of every version but `keep`. A young one may be another command's, which still runs."""
+    for folder in cache_folder(graph).glob("v-*"):
+        with suppress(OSError):
+            if folder.name != keep and time.time() - folder.stat().st_mtime >= unless_younger_than:
                 shutil.rmtree(folder, ignore_errors=True)

@@ -3,24 +3,27 @@
 The format is described in docs/architecture.md.
 """
 
-import json
+import os
 import sqlite3
+import threading
 import uuid
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from operator import attrgetter
 from pathlib import Path
-from typing import Any
 
 from kg.errors import KGError
 from kg.files import replacing
 from kg.identity import digest, paper_id, wording
-from kg.records import Extraction, FoundEntity, FoundRelation, FoundResult, Paper
+from kg.records import Extraction, Paper
+from kg.stored import dump_extraction, dump_paper, load_extraction, load_paper
 
 APPLICATION_ID = int.from_bytes(b"akg1")
 FORMAT = 1
 _PATIENCE_SECONDS = 300  # a writer and a reader of a large graph wait for each other
+_users: Counter[str] = Counter()  # of each graph file, in this process
+_counting_users = threading.Lock()
 
 _PAPER_COLUMNS = "id TEXT, source TEXT, wording TEXT, text_hash TEXT, paper TEXT"
 _TABLES = f"""
@@ -32,37 +35,6 @@ CREATE INDEX papers_by_id ON papers (id);
 CREATE INDEX papers_by_text ON papers (text_hash);
 CREATE TABLE extractions (text_hash TEXT, model TEXT, extraction TEXT, UNIQUE (text_hash, model));
 """
-
-
-def _dump(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
-def _dump_paper(paper: Paper) -> str:
-    return _dump({name: value for name in Paper.__slots__ if (value := getattr(paper, name))})
-
-
-def _load_paper(text: str) -> Paper:
-    fields = json.loads(text)
-    return Paper(**{**fields, "authors": tuple(fields.get("authors", ()))})
-
-
-def _dump_extraction(found: Extraction) -> str:
-    rows = (
-        [attrgetter(*fact.__slots__)(fact) for fact in facts]
-        for facts in (found.entities, found.relations, found.results)
-    )
-    return _dump([*rows, found.code])
-
-
-def _load_extraction(text: str) -> Extraction:
-    entities, relations, results, code = json.loads(text)
-    return Extraction(
-        tuple(FoundEntity(e[0], e[1], e[2], tuple(e[3]), tuple(e[4]), e[5]) for e in entities),
-        tuple(FoundRelation(r[0], r[1], r[2], tuple(r[3]), r[4]) for r in relations),
-        tuple(FoundResult(*r[:9], tuple(r[9]), r[10]) for r in results),  # type: ignore[call-arg]
-        tuple(code),
-    )
 
 
 @dataclass(frozen=True)
@@ -87,7 +59,7 @@ class Incoming:
         )
 
     def add(self, paper: Paper, source: str) -> None:
-        own_id, words, dumped = paper_id(paper), wording(paper.abstract), _dump_paper(paper)
+        own_id, words, dumped = paper_id(paper), wording(paper.abstract), dump_paper(paper)
         earlier = self._db.execute(
             "SELECT rowid, source, wording, paper FROM papers WHERE id = ?", [own_id]
         )
@@ -142,8 +114,8 @@ class Store:
             self._db.execute("SELECT 1 FROM extractions WHERE model = ?", [model]).fetchone()
         )
 
-    def is_empty(self) -> bool:
-        return self._db.execute("SELECT 1 FROM papers").fetchone() is None
+    def count_papers(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM main.papers").fetchone()[0])
 
     def papers(self) -> Iterator[tuple[Paper, Extraction]]:
         rows = self._db.execute(
@@ -152,7 +124,10 @@ class Store:
             [self.setting("model")],
         )
         for paper, found in rows:
-            yield _load_paper(paper), _load_extraction(found) if found else Extraction()
+            yield load_paper(paper), load_extraction(found) if found else Extraction()
+
+    def papers_alone(self) -> list[Paper]:
+        return [load_paper(paper) for (paper,) in self._db.execute("SELECT paper FROM papers")]
 
     def attach(self, incoming: Incoming) -> None:
         self._db.execute("ATTACH ? AS incoming", [str(incoming.path)])
@@ -171,13 +146,13 @@ class Store:
         def load() -> Iterator[tuple[str, Paper]]:
             for text_hash, (table, row) in waiting.items():
                 [(paper,)] = self._db.execute(f"SELECT paper FROM {table} WHERE rowid = ?", [row])
-                yield text_hash, _load_paper(paper)
+                yield text_hash, load_paper(paper)
 
         return len(waiting), load()
 
     def save_extractions(self, model: str, found: Iterable[tuple[str, Extraction]]) -> None:
         """They become part of the graph only when `take_incoming` adds their papers."""
-        rows = [(text_hash, model, _dump_extraction(one)) for text_hash, one in found]
+        rows = [(text_hash, model, dump_extraction(one)) for text_hash, one in found]
         if rows:
             with self.changing():
                 self._db.executemany("INSERT OR REPLACE INTO extractions VALUES (?, ?, ?)", rows)
@@ -207,7 +182,8 @@ class Store:
             self._db.execute(f"INSERT INTO main.papers SELECT * {fresh}")
             self._forget(texts)
         if (earlier := self.setting("model")) != model:
-            self._db.execute("DELETE FROM extractions WHERE model = ?", [earlier])
+            # The last model's stay, so that going back to it costs nothing.
+            self._db.execute("DELETE FROM extractions WHERE model NOT IN (?, ?)", [earlier, model])
             self.set("model", model)
         return Changes(len(added), len(changed - added), len(incoming - changed))
 
@@ -240,9 +216,12 @@ def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
     try:
         if create and not path.exists():
             _create(path)
-        check_format(path)
-        connection = sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level=None)
-        with closing(connection):
+        with (
+            _in_use(path),
+            closing(
+                sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level=None)
+            ) as connection,
+        ):
             connection.execute("PRAGMA cache_spill = OFF")  # readers go on until the commit
             yield Store(connection)
     except sqlite3.Error as error:
@@ -258,7 +237,27 @@ def _create(path: Path) -> None:
 
 
 def check_format(path: Path) -> None:
-    """Go by the header alone, so that SQLite never touches a file that is not ours."""
+    with _in_use(path):
+        pass
+
+
+@contextmanager
+def _in_use(path: Path) -> Iterator[None]:
+    """Check a file only for its first user: closing any handle drops all our POSIX locks on it."""
+    file = os.path.realpath(path)
+    with _counting_users:
+        if not _users[file]:
+            _check_header(path)
+        _users[file] += 1
+    try:
+        yield
+    finally:
+        with _counting_users:
+            _users[file] -= 1
+
+
+def _check_header(path: Path) -> None:
+    """By the header alone, so that SQLite never touches a file that is not ours."""
     try:
         with path.open("rb") as file:
             header = file.read(100)

@@ -64,7 +64,7 @@ class Summary:
             f"Read {counted(self.read, 'paper')}: {detail}; extracted {self.extracted:,}."
         ] * bool(self.read)
         if self.model_changed:
-            lines.append("The model changed, so every paper was extracted again.")
+            lines.append("The model changed, and every paper's facts with it.")
         if self.skipped:
             lines += [f"Skipped {counted(len(self.skipped), 'record')}:", *_places(self.skipped)]
         if self.failed:

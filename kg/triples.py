@@ -12,7 +12,7 @@ from pyoxigraph import Literal, NamedNode, Triple
 
 from kg.errors import UsageError
 from kg.identity import digest
-from kg.records import Edge, GraphData, Node
+from kg.records import Edge, GraphData, Node, Progress
 from kg.schema import EDGES, NODES, Property
 from kg.vocabulary import DEFAULT_BASE_IRI, edge_term, expand, property_term
 from kg.xmltext import xml_safe
@@ -20,6 +20,7 @@ from kg.xmltext import xml_safe
 Pair = tuple[NamedNode, NamedNode | Literal]  # a predicate and its object
 Resource = tuple[NamedNode, Iterable[Pair]]
 
+_NODES_A_REPORT = 500
 _WEB_ADDRESS = re.compile(r"(https?://[^/?#]+)(.*)", re.IGNORECASE | re.DOTALL)
 _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 
@@ -57,20 +58,26 @@ def triples(data: GraphData, base: str) -> Iterator[Triple]:
             yield Triple(subject, predicate, value)
 
 
-def resources(data: GraphData, base: str) -> Iterator[Resource]:
+def resources(data: GraphData, base: str, progress: Progress | None = None) -> Iterator[Resource]:
     """Each subject once, with all that is said of it: a node, then the facts that start there."""
     iris = {node.id: node_iri(base, node.id) for node in data.nodes}
     outgoing: dict[str, list[Edge]] = defaultdict(list)
     for edge in data.edges:
         outgoing[edge.source].append(edge)
-    for node in data.nodes:
+    done, total = 0, len(data.nodes) + len(data.edges)
+    for place, node in enumerate(data.nodes):
+        if progress and not place % _NODES_A_REPORT:
+            progress(done, total)
         edges = outgoing.pop(node.id, [])
+        done += 1 + len(edges)
         direct = [(_edge_predicate(edge.type), iris[edge.target]) for edge in edges]
         # Several papers may state one fact, and a list may hold a value twice.
         yield iris[node.id], dict.fromkeys([*_describe_node(node), *direct])
         for edge in edges:
             if EDGES[edge.type].properties:
                 yield _statement_iri(base, edge), dict.fromkeys(_describe_statement(edge, iris))
+    if progress:
+        progress(total, total)
 
 
 def _describe_node(node: Node) -> Iterator[Pair]:

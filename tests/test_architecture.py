@@ -9,7 +9,7 @@ import kg
 
 PACKAGE = Path(kg.__file__).parent
 STAGES = {"read", "extract", "resolve", "query", "export"}
-ABOVE_STAGES = {"__init__", "api", "building", "exporting", "graph", "summary"}
+ABOVE_STAGES = {"__init__", "api", "building", "caches", "exporting", "graph", "summary"}
 PROGRAMS = {"__main__", "cli", "train"}
 
 

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 import kg
+from kg import building
 from kg.extract.pipeline import Extractor
 from tests.support import exported, other_model, sample_records, write_records
 
@@ -46,11 +47,24 @@ def test_new_metadata_needs_no_extraction(build):
     assert papers_of(graph)[0]["year"] == 2024
 
 
-def test_another_model_extracts_all_again_and_says_so(build, tmp_path):
+def test_another_model_extracts_all_again_and_going_back_costs_nothing(build, tmp_path, caplog):
     build(SAMPLE[:3])
     summary = build(SAMPLE[3:4], model=other_model(tmp_path / "model")).summary
     assert summary.extracted == 4
     assert "The model changed" in str(summary)
+    assert "so 4 are extracted now" in caplog.text
+    back = build(SAMPLE[3:4])
+    assert back.summary.extracted == 1
+    assert exported(back) == exported(build(SAMPLE[:4], "fresh.kg"))
+
+
+def test_a_huge_build_says_what_memory_it_will_need(build, monkeypatch, caplog):
+    build(SAMPLE[:1])
+    assert caplog.messages == []
+    monkeypatch.setattr(building, "_PAPERS_WORTH_A_WARNING", 3)
+    monkeypatch.setattr(building, "_JOINING_BYTES_A_PAPER", 2e9)
+    build(SAMPLE[:3])
+    assert caplog.messages == ["Joining up to 3 papers will need about 6 GB of memory."]
 
 
 @pytest.mark.parametrize("seed", range(5))

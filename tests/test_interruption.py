@@ -27,8 +27,8 @@ def fill_disk():
 
 def after(owner, name, calls, action):
     original, done = getattr(owner, name), []
-    def wrapped(*arguments):
-        result = original(*arguments)
+    def wrapped(*arguments, **options):
+        result = original(*arguments, **options)
         done.append(1)
         if len(done) == calls:
             action()
@@ -45,7 +45,8 @@ CUTS = {
     "killed while reading": ("kg.store.Incoming, 'add', 9, die", 4, 12),
     "killed while extracting": ("kg.store.Store, 'save_extractions', 2, die", 4, 8),
     "killed before the commit": ("kg.store.Store, 'take_incoming', 1, die", 4, 0),
-    "killed while making caches": ("kg.building, 'tally', 1, die", 16, 0),
+    "killed while making caches": ("kg.building, 'tally', 1, die", 4, 0),
+    "killed after the commit": ("kg.building, '_commit', 1, die", 16, 0),
     "stopped with Ctrl-C": ("kg.store.Store, 'save_extractions', 2, press_ctrl_c", 4, 8),
     "out of disk": ("kg.store.Store, 'save_extractions', 2, fill_disk", 4, 8),
 }

@@ -2,6 +2,7 @@
 
 import argparse
 import atexit
+import errno
 import gc
 import io
 import os
@@ -10,6 +11,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from kg.errors import KGError, UsageError
+
+_PIPE_CLOSED = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 
 COMMANDS = {
     "build": "add or update the papers of files, folders or standard input",
@@ -62,9 +65,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("kg: stopped.", file=sys.stderr)
         return 130
-    except BrokenPipeError:  # as in `kg query ... | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:  # of standard output: the library reports its own
+        if error.errno in _PIPE_CLOSED:  # as in `kg query ... | head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
         print(f"kg: {error.strerror or error}.", file=sys.stderr)
         return 1
     return 0

@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    with progress_bar("Extracting") as progress:
+    with progress_bar("Extracting", before="Building", after="Joining") as progress:
         graph = kg.build(
             arguments.inputs,
             arguments.graph,

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 import kg
+from kg.cli.progress import busy
 from kg.export import ENDINGS
 
 
@@ -35,12 +36,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    exported = kg.open(arguments.graph).export(
-        arguments.out,
-        min_confidence=arguments.min_confidence,
-        venues=arguments.venue,
-        years=arguments.year,
-        entities=arguments.entity,
-        base_iri=arguments.base_iri,
-    )
+    with busy("Writing"):
+        exported = kg.open(arguments.graph).export(
+            arguments.out,
+            min_confidence=arguments.min_confidence,
+            venues=arguments.venue,
+            years=arguments.year,
+            entities=arguments.entity,
+            base_iri=arguments.base_iri,
+        )
     print(exported, file=sys.stderr)

@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    with progress_bar("Loading") as progress:
+    with progress_bar("Loading", before="Loading", after="Indexing") as progress:
         counts = Graph(arguments.graph).load_neo4j(
             arguments.uri, database=arguments.database, replace=arguments.replace, progress=progress
         )

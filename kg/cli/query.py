@@ -5,6 +5,7 @@ import sys
 
 import kg
 from kg.cli.load import add_server_arguments
+from kg.cli.progress import progress_bar
 from kg.cli.words import key_and_value
 from kg.errors import UsageError
 from kg.graph import TIMEOUT_SECONDS, Graph
@@ -51,15 +52,17 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.list:
         rows = kg.questions()
     else:
-        rows = Graph(arguments.graph).query(
-            arguments.query,
-            {key: Typed(value) for key, value in arguments.param},
-            sparql=arguments.sparql,
-            neo4j=arguments.neo4j,
-            uri=arguments.uri,
-            database=arguments.database,
-            timeout=arguments.timeout,
-        )
+        with progress_bar("Indexing for SPARQL", after="Answering") as progress:
+            rows = Graph(arguments.graph).query(
+                arguments.query,
+                {key: Typed(value) for key, value in arguments.param},
+                sparql=arguments.sparql,
+                neo4j=arguments.neo4j,
+                uri=arguments.uri,
+                database=arguments.database,
+                timeout=arguments.timeout,
+                progress=progress,
+            )
     _print(rows, arguments.format)
     for note in rows.notes if rows else [*rows.notes, "No rows."]:
         print(printable(note), file=sys.stderr)

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import kg
+from kg.cli.progress import busy
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -10,5 +11,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    graph = kg.remove(arguments.ids, arguments.graph)
+    with busy("Joining"):
+        graph = kg.remove(arguments.ids, arguments.graph)
     print(f"Removed {', '.join(arguments.ids)}.\n{graph.summary}")

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 import kg
+from kg.cli.progress import busy
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -11,7 +12,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    page = kg.open(arguments.graph).view(" ".join(arguments.name) or None)
+    with busy("Writing"):
+        page = kg.open(arguments.graph).view(" ".join(arguments.name) or None)
     if page.left_out:
         print(page.left_out, file=sys.stderr)
     print(page.path)

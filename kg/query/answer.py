@@ -9,6 +9,7 @@ from kg.lookup import open_names
 from kg.query.parameters import bind, resolve_names
 from kg.query.questions import Question
 from kg.query.rows import Rows
+from kg.records import Progress
 from kg.snapshot import Snapshot
 
 _LONGEST_SECONDS = 10**6  # the engines take no endless limit; this one is eleven days
@@ -20,6 +21,7 @@ def answer(
     snapshot: Snapshot | None,
     server: Server | None,
     seconds: float,
+    progress: Progress | None,
 ) -> Rows:
     """With a server, the snapshot only serves to look up names, and may be missing."""
     if not seconds > 0:
@@ -28,7 +30,7 @@ def answer(
     if question.name_types and snapshot:
         with open_names(snapshot) as names:
             values, notes = resolve_names(question, values, names)
-    rows = _run(question, values, snapshot, server, min(seconds, _LONGEST_SECONDS))
+    rows = _run(question, values, snapshot, server, min(seconds, _LONGEST_SECONDS), progress)
     if question.in_library:
         if server is None:
             rows.notes.clear()  # the engine's remarks on a query that the user did not write
@@ -44,6 +46,7 @@ def _run(
     snapshot: Snapshot | None,
     server: Server | None,
     seconds: float,
+    progress: Progress | None,
 ) -> Rows:
     if server:
         if question.sparql:
@@ -55,7 +58,7 @@ def _run(
     if question.sparql:
         from kg.query.sparql import run_sparql
 
-        return Rows(*run_sparql(snapshot, question.text, values, seconds))
+        return Rows(*run_sparql(snapshot, question.text, values, seconds, progress))
     from kg.query.embedded import run_embedded
 
     return run_embedded(snapshot, question.text, values, seconds)

@@ -14,7 +14,7 @@ from kg.errors import KGError
 from kg.query import sparql_process
 from kg.query.cypher import too_slow
 from kg.query.sparql_text import PREFIXES_KNOWN, prepared, syntax_error, without_service
-from kg.records import GraphData
+from kg.records import GraphData, Progress
 from kg.snapshot import Snapshot
 from kg.triples import resources
 from kg.vocabulary import DEFAULT_BASE_IRI
@@ -23,22 +23,27 @@ _SECONDS_TO_START = 10
 
 
 def run_sparql(
-    snapshot: Snapshot, text: str, params: Mapping[str, Any], timeout_seconds: float
+    snapshot: Snapshot,
+    text: str,
+    params: Mapping[str, Any],
+    timeout_seconds: float,
+    progress: Progress | None = None,
 ) -> tuple[list[str], list[list[Any]]]:
     """The columns and the rows. Making the store, at the first query, is not timed."""
     query = prepared(text, params)
     # A trial on no data finds a slip before the store is made, and lets no SERVICE through.
     _ask(None, without_service(query), timeout_seconds)
-    return _ask(store_folder(snapshot), query, timeout_seconds)
+    return _ask(store_folder(snapshot, progress), query, timeout_seconds)
 
 
-def store_folder(snapshot: Snapshot) -> Path:
+def store_folder(snapshot: Snapshot, progress: Progress | None = None) -> Path:
     """A store is a folder, so what is cached is a file that names it once it is whole."""
 
     def write(pointer: Path) -> None:
-        folder = pointer.with_name(f"sparql{pointer.stem.removesuffix('.part')}")
+        folder = pointer.with_name("sparql")
+        shutil.rmtree(folder, ignore_errors=True)  # what a killed query left
         try:
-            _fill(folder, snapshot.data)
+            _fill(folder, snapshot.data, progress)
             pointer.write_text(folder.name, encoding="utf-8")
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
@@ -48,15 +53,18 @@ def store_folder(snapshot: Snapshot) -> Path:
     return pointer.with_name(pointer.read_text(encoding="utf-8"))
 
 
-def _fill(folder: Path, data: GraphData) -> None:
+def _fill(folder: Path, data: GraphData, progress: Progress | None) -> None:
     """The store closes as this returns; only then may another process read it."""
     store = Store(folder)
-    store.bulk_extend(
-        Quad(subject, predicate, value)
-        for subject, pairs in resources(data, DEFAULT_BASE_IRI)
-        for predicate, value in pairs
-    )
-    store.flush()
+    try:
+        store.bulk_extend(
+            Quad(subject, predicate, value)
+            for subject, pairs in resources(data, DEFAULT_BASE_IRI, progress)
+            for predicate, value in pairs
+        )
+        store.flush()
+    finally:
+        del store  # or a traceback would hold it open
 
 
 def _ask(folder: Path | None, query: str, seconds: float) -> tuple[list[str], list[list[Any]]]:

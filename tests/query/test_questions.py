@@ -6,6 +6,7 @@ import re
 import pytest
 
 from kg import Graph, KGError
+from kg.caches import warm
 from kg.errors import UsageError
 from kg.files import shipped
 from kg.query.cypher import parameters_in
@@ -133,7 +134,7 @@ def test_a_name_with_two_meanings_takes_the_commoner_and_tells_of_the_other(tmp_
 
 
 def test_a_warmed_graph_answers_without_loading_the_whole_graph(tmp_path):
-    small_graph(tmp_path / "graph.kg")._warm()
+    warm(small_graph(tmp_path / "graph.kg")._snapshot())
     graph = Graph(tmp_path / "graph.kg")
     assert graph.query("who-uses")
     assert graph.show("DPO")
@@ -149,7 +150,7 @@ def test_an_open_graph_sees_new_papers(tmp_path):
 
 def test_a_damaged_cache_is_named(tmp_path):
     graph = small_graph(tmp_path / "graph.kg")
-    graph._warm()
+    warm(graph._snapshot())
     for name, question in [("engine.kgl", "top-tasks"), ("names.sqlite", "who-uses")]:
         next(tmp_path.glob(f".*/*/{name}")).write_bytes(b"damaged" * 99)
         with pytest.raises(KGError, match=f"{name}.*Delete this file"):

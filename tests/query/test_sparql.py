@@ -31,6 +31,13 @@ def test_values_are_plain(ask):
     assert list(map(type, row[2:5])) == [bool, int, float]
 
 
+def test_only_the_first_query_tells_of_its_indexing(tmp_path):
+    told, total = [], len(AWKWARD.nodes) + len(AWKWARD.edges)
+    for _ in range(2):
+        run_sparql(snapshot_in(tmp_path), "ASK {}", {}, 60, lambda *state: told.append(state))
+    assert told == [(0, total), (total, total)]
+
+
 def test_ask_and_construct(ask):
     assert ask("ASK { ?p kg:year 1999 }") == (["answer"], [[False]])
     assert ask("CONSTRUCT { <urn:a> <urn:b> ?year } WHERE { ?p kg:year ?year }") == (
@@ -109,11 +116,11 @@ def test_the_store_is_kept_and_its_loss_is_explained(tmp_path):
 
 
 def test_ctrl_c_leaves_no_half_store(tmp_path, monkeypatch):
-    def interrupted(data, base):
+    def interrupted(data, base, progress):
         yield from []
         raise KeyboardInterrupt
 
     monkeypatch.setattr(sparql, "resources", interrupted)
     with pytest.raises(KeyboardInterrupt):
         store_folder(snapshot_in(tmp_path))
-    assert not list(tmp_path.rglob("sparql*"))
+    assert {path.name for path in tmp_path.rglob("*sparql*")} <= {"sparql.txt.lock"}
