@@ -1,4 +1,4 @@
-"""Every benchmark, for the figures in docs/performance.md. It takes about an hour on two cores."""
+"""Every benchmark, for the figures in docs/performance.md. It takes two hours on two cores."""
 
 import argparse
 import subprocess
@@ -16,7 +16,7 @@ def main() -> None:
         "corpora", type=Path, help="a folder of VENUEYEAR.jsonl.gz, iclr2025 among them"
     )
     parser.add_argument(
-        "--torch-python", required=True, help="an interpreter with torch and transformers"
+        "--torch-python", help="an interpreter with torch and transformers, for BERT"
     )
     arguments = parser.parse_args()
     with TemporaryDirectory() as folder:
@@ -24,12 +24,15 @@ def main() -> None:
         conference = kg.build(
             arguments.corpora / "iclr2025.jsonl.gz", Path(folder, "iclr2025.kg")
         ).path
+        grown = Path(folder, "scale")
+        bert = ["--torch-python", arguments.torch_python] if arguments.torch_python else []
         for name, *words in (
-            ("speed", arguments.corpora, "--torch-python", arguments.torch_python),
+            ("speed", arguments.corpora, *bert),
             ("questions", conference),
             ("page", sample, conference),
             ("neo4j_load", conference),
-            ("scale", arguments.corpora, Path(folder, "scale")),
+            ("scale", arguments.corpora, grown),
+            ("field", grown / "small.kg", grown / "field.kg"),
         ):
             print(f"\n{name}", flush=True)
             subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *words], check=True)

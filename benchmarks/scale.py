@@ -1,6 +1,7 @@
 """How a build's time and memory grow: python -m benchmarks.scale CORPORA FOLDER
 
-FOLDER must be new. It keeps `field.kg`, the graph of all the corpora.
+FOLDER must be new. It keeps `small.kg`, and `field.kg`, the graph of all the corpora. With fewer
+than 40,700 abstracts the first two sizes shrink to fit.
 """
 
 import argparse
@@ -13,7 +14,7 @@ from kg.resolve import resolve
 from kg.snapshot import collector_paused
 from kg.store import open_store
 
-SMALL, LARGE, ADDED = 3_700, 37_000, 100
+CONFERENCE, ADDED = 3_700, 100
 
 
 def joining_seconds(graph: Path) -> float:
@@ -31,6 +32,8 @@ def main() -> None:
     arguments = parser.parse_args()
     folder, records = arguments.folder, shuffled_records(arguments.corpora)
     folder.mkdir(parents=True)
+    few = min(CONFERENCE, len(records) // 11)
+    many, last = 10 * few, min(ADDED, few // 2)
     small_graph, field = folder / "small.kg", folder / "field.kg"
 
     def build(label: str, part: slice, graph: Path) -> Cost:
@@ -38,21 +41,21 @@ def main() -> None:
             label, "build", write_lines(folder / "papers.jsonl", records[part]), "-g", graph
         )
 
-    small = build(f"{SMALL:,} abstracts", slice(SMALL), small_graph)
-    again = build("the same again", slice(SMALL), small_graph)
-    large = build(f"{LARGE:,} abstracts", slice(LARGE), field)
+    small = build(f"{few:,} abstracts", slice(few), small_graph)
+    again = build("the same again", slice(few), small_graph)
+    large = build(f"{many:,} abstracts", slice(many), field)
     # On both sides of the long run, since a machine's speed drifts.
-    small_after = build(f"{SMALL:,} abstracts, anew", slice(SMALL), folder / "small-after.kg")
+    small_after = build(f"{few:,} abstracts, anew", slice(few), folder / "small-after.kg")
     joining = joining_seconds(field) / joining_seconds(small_graph)
-    rest = build(f"up to {len(records) - ADDED:,}", slice(LARGE, -ADDED), field)
-    added = build(f"{ADDED} more", slice(-ADDED, None), field)
+    rest = build(f"up to {len(records) - last:,}", slice(many, -last), field)
+    added = build(f"{last} more", slice(-last, None), field)
     asked = measure_kg("a first question", "query", "who-beats", "-g", field)
     growth = large.seconds / mean([small.seconds, small_after.seconds])
     print(f"Ten times the abstracts take {growth:.1f} times as long")
     print(f"Joining them alone takes {joining:.1f} times as long")
     print(f"An unchanged rebuild takes {again.seconds / small.seconds:.1%} of the first")
     share = (added.seconds + asked.seconds) / (large.seconds + rest.seconds)
-    print(f"Adding {ADDED} papers and asking takes {share:.1%} of building the graph")
+    print(f"Adding {last} papers and asking takes {share:.1%} of building the graph")
 
 
 if __name__ == "__main__":
