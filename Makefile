@@ -1,4 +1,4 @@
-# Each target sets up what it needs in a virtual environment of its own.
+# Each target installs what it needs in .venv, or with torch in .venv-train.
 PYTHON ?= python3
 SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 BIN := .venv/$(SCRIPTS)
@@ -6,7 +6,10 @@ TRAIN_BIN := .venv-train/$(SCRIPTS)
 # The published abstracts, a JSON Lines file a venue and year: see docs/model.md.
 CORPORA ?= ../shared/corpora
 
-.PHONY: demo test lint weights lexicon benchmarks
+NEW_VENV = $(PYTHON) -c "import sys, venv; sys.version_info < (3, 11) and \
+	sys.exit('This needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12'); venv.main()"
+
+.PHONY: demo test lint weights lexicon benchmarks corpora
 
 demo: .venv/installed
 	mkdir -p demo
@@ -23,32 +26,36 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 
 # The first two settings keep freed memory and compiled kernels at hand; both only add speed.
-weights: .venv-train/installed
+weights: corpora .venv-train/installed
 	mkdir -p .cache
 	MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000 ONEDNN_PRIMITIVE_CACHE_CAPACITY=4096 \
 	$(TRAIN_BIN)/python -m kg.train $(CORPORA) --out kg/extract/weights --checkpoint .cache/checkpoint.pt
 
-lexicon: .venv/installed
+lexicon: corpora .venv/installed
 	mkdir -p .cache
 	$(BIN)/kg build $(CORPORA) -g .cache/corpora.kg
 	$(BIN)/python -m kg.resolve.harvest .cache/corpora.kg data/lexicon.tsv
 
-benchmarks: .venv/installed-dev .venv-train/installed
+benchmarks: corpora .venv/installed-dev .venv-train/installed
 	$(BIN)/python -m benchmarks $(CORPORA) --torch-python $(TRAIN_BIN)/python
 
+corpora:
+	$(if $(wildcard $(CORPORA)),,$(error No abstracts at $(CORPORA). Name their folder: CORPORA=FOLDER))
+
 .venv/installed: pyproject.toml
-	$(PYTHON) -m venv .venv
+	$(NEW_VENV) .venv
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
 .venv/installed-dev: pyproject.toml
-	$(PYTHON) -m venv .venv
+	$(NEW_VENV) .venv
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@ .venv/installed
 
 .venv-train/installed: pyproject.toml
-	$(PYTHON) -m venv .venv-train
+	$(NEW_VENV) .venv-train
 	$(TRAIN_BIN)/python -m pip install --quiet --editable ".[train]"
 	touch $@
