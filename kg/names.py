@@ -14,6 +14,7 @@ _V_BEFORE_VERSION = re.compile(r"(?:(?<=[\s\-_])[vV]|(?<=[A-Za-z]{2})v|(?<=[a-z]
 _SQUARE = re.compile(r"\b(\d{2,4}) ?[x×] ?\1\b")  # ImageNet 64×64 is ImageNet-64
 _DIGIT = re.compile(r"\d")
 _ACCENT = re.compile("[\u0300-\u036f]")
+_LOOKALIKES = str.maketrans("⋆∗ŁłØø", "**LlOo")  # that Unicode does not take apart
 _BRITISH = [
     (re.compile(r"(?<=[a-z]{3})is(?=(?:ation|ed?|er|ing)s?$)"), "iz"),
     (re.compile(r"(?<=[a-z]{3})our"), "or"),
@@ -56,9 +57,7 @@ def word_parts(word: str) -> tuple[str, ...]:
 
 def name_words(form: str) -> list[str]:
     if not form.isascii():
-        form = (
-            _ACCENT.sub("", unicodedata.normalize("NFKD", form)).replace("⋆", "*").replace("∗", "*")
-        )
+        form = _ACCENT.sub("", unicodedata.normalize("NFKD", form)).translate(_LOOKALIKES)
     if _DIGIT.search(form):  # most have none, and these two patterns are slow
         form = _SQUARE.sub(r"\1", _V_BEFORE_VERSION.sub("", form))
     return _WORD.findall(form)

@@ -120,7 +120,11 @@ class Choice:
     def _has_fitting_type(self, sense: Sense) -> bool:
         """A long name is one thing, whatever type a paper gave it; the two MAEs are not."""
         is_long = len(self._name) > LONGEST_ACRONYM and not sense.node.startswith(COINED)
-        return is_long or confusable(sense.type, self._type)
+        if is_long or sense.type == self._type:
+            return True
+        # With another type and other capitals too, MoCo is not MOCO.
+        is_alike = any(one.spellings & sense.spellings for one in self._users)
+        return is_alike and confusable(sense.type, self._type)
 
     def _cues(self, occurrences: Iterable[Occurrence]) -> set[str]:
         return set(self._contexts.cues((one.paper for one in occurrences), self._own_stems))

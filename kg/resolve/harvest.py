@@ -2,25 +2,23 @@
 
 import argparse
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 from kg.files import replacing
 from kg.names import singular, spelling_key
 from kg.records import Extraction, Paper
-from kg.resolve.choosing import LONGEST_ACRONYM
+from kg.resolve.choosing import ESTABLISHED
 from kg.resolve.context import Contexts, stems
 from kg.resolve.entities import Entity, gather_entities
-from kg.resolve.ids import slug, unused
 from kg.resolve.lexicon import COLUMNS, Entry, Lexicon, shipped_lexicon
+from kg.resolve.namesakes import join_namesakes
 from kg.resolve.occurrences import find_occurrences
 from kg.resolve.papers import merge_papers
 from kg.resolve.senses import assign_nodes
+from kg.resolve.succession import with_lasting_ids
 from kg.resolve.synonyms import Synonyms
 from kg.snapshot import collector_paused
 from kg.store import open_store
-
-FEWEST_PAPERS = 3
 
 
 def harvest(records: list[tuple[Paper, Extraction]], earlier: Lexicon) -> list[Entry]:
@@ -29,7 +27,7 @@ def harvest(records: list[tuple[Paper, Extraction]], earlier: Lexicon) -> list[E
     occurrences = find_occurrences(papers)
     synonyms, contexts = Synonyms(occurrences, none), Contexts(papers, none)
     assign_nodes(occurrences, synonyms, contexts, none)
-    _join_namesakes(gather_entities(occurrences, synonyms, none))
+    join_namesakes(gather_entities(occurrences, synonyms, none), contexts)
     owners: dict[str, Counter[str]] = {}
     for one in occurrences:
         for name in set(map(synonyms.name, one.names)):
@@ -38,22 +36,12 @@ def harvest(records: list[tuple[Paper, Extraction]], earlier: Lexicon) -> list[E
     entries = [
         _entry(entity, synonyms, contexts, owners)
         for entity in gather_entities(occurrences, synonyms, none).values()
-        if entity.papers >= FEWEST_PAPERS and not _is_leftover(entity, synonyms, acronyms)
+        if entity.papers >= ESTABLISHED and not _is_leftover(entity, synonyms, acronyms)
     ]
     entries = sorted(
         filter(lambda entry: entry.keys, entries), key=lambda e: (-e.papers, e.name, e.type)
     )
-    return _with_ids(entries, earlier)
-
-
-def _join_namesakes(entities: dict[str, Entity]) -> None:
-    """Established things of one type and the same full name are one, unless it is short."""
-    first: dict[tuple[str, str], str] = {}
-    for node, entity in sorted(entities.items(), key=lambda item: (-item[1].papers, item[0])):
-        if entity.papers >= FEWEST_PAPERS and len(entity.full_name) > LONGEST_ACRONYM:
-            home = first.setdefault((entity.full_name.casefold(), entity.type), node)
-            for one in entity.occurrences:
-                one.node = home
+    return with_lasting_ids(entries, earlier)
 
 
 def _is_leftover(entity: Entity, synonyms: Synonyms, acronyms: Counter[str]) -> bool:
@@ -112,37 +100,6 @@ def _entry(
             )
         ),
     )
-
-
-def _with_ids(entries: list[Entry], earlier: Lexicon) -> list[Entry]:
-    """An earlier id goes to the entry most like its own, which stays if none has its names."""
-    ids: dict[Entry, str] = {}
-    taken: set[str] = set()
-    pairs = [
-        (new, old) for new in entries for key in new.keys for old in earlier.by_key.get(key, ())
-    ]
-    for new, old in sorted(pairs, key=lambda pair: _likeness(*pair), reverse=True):
-        if new not in ids and old.id not in taken:
-            ids[new] = old.id
-            taken.add(old.id)
-    succeeded = {old.id for _, old in pairs}
-    unseen = [old for old in earlier.entries.values() if old.id not in succeeded]
-    taken |= earlier.entries.keys()
-    for entry in entries:
-        if entry not in ids:
-            options = (slug(entry.name), slug(entry.full_name or entry.name))
-            wanted = next((option for option in options if option not in taken), options[-1])
-            ids[entry] = unused(wanted, taken, entry.type)
-            taken.add(ids[entry])
-    renewed = [replace(entry, id=ids[entry]) for entry in entries]
-    return sorted(renewed + unseen, key=lambda entry: entry.id)
-
-
-def _likeness(new: Entry, old: Entry) -> tuple[bool, int, int]:
-    """Of two senses of a name, the subject tells which is which; of two that merge, the size."""
-    is_same_name = (new.full_name or new.name) == (old.full_name or old.name)
-    shared_cues = len(set(new.cues) & set(old.cues))
-    return is_same_name and new.type == old.type, shared_cues, min(new.papers, old.papers)
 
 
 def main() -> None:

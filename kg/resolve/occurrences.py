@@ -78,8 +78,10 @@ def _is_short_for(short: str, long: str) -> bool:
     own_words = [word for word in re.split("[ -]", short) if word.casefold() not in words]
     if len(short) >= len(long) or not any(map(_ACRONYM.search, own_words)):
         return False
-    if form_key(short) in form_key(long) and len(form_key(short)) > 2:
-        return False  # Llama is a part of Llama-2-7B, not its acronym
+    key, initials = form_key(short), "".join(word[0] for word in words)
+    # Llama is a part of Llama-2-7B, but "neural tangent kernel" holds NTK by chance.
+    if key in form_key(long) and len(key) > 2 and key != initials:
+        return False
     return abbreviates(short, long)
 
 

@@ -8,6 +8,7 @@ from kg.records import Extraction, FoundEntity, Paper
 from kg.resolve import resolve
 from kg.resolve.harvest import harvest
 from kg.resolve.lexicon import Entry, Lexicon
+from kg.resolve.occurrences import sort_forms
 from kg.resolve.papers import caption, merge_papers
 from kg.schema import ENTITY_TYPES, ROLES, fits
 from tests.resolve.joining import Joined, papers
@@ -31,6 +32,7 @@ def pair(kind, one, other):
         ("Benchmark*", "KITTI dataset", "KITTI"),
         ("Method*", "R²-Guard", "R2-Guard"),
         ("Method*", "Rotary Position Embedding", "Rotary Positional Encodings"),
+        ("Method*", "Polyak-Łojasiewicz", "Polyak-Lojasiewicz"),
         ("Method", "quantisation", "Quantization"),
         ("Method", "LayerNorm", "layer normalization"),
         ("Method", "LLM agents", "LLM-based agent"),
@@ -79,6 +81,19 @@ def test_an_acronym_means_what_its_paper_says_and_bare_what_the_subject_supports
     )
     joined = Joined(SEGMENTER, OPTIMISER, *bare)
     assert joined.of(0) == joined.of(2) != joined.of(1) == joined.of(3)
+
+
+def test_initials_that_their_long_form_holds_by_chance_are_still_an_acronym():
+    assert sort_forms(("neural tangent kernel", "NTK")) == (("neural tangent kernel",), ("NTK",))
+    assert sort_forms(("GPT-4 Turbo", "GPT-4")) == (("GPT-4 Turbo", "GPT-4"), ())
+
+
+def test_another_type_and_other_capitals_together_make_another_thing():
+    defined = ["Task|uses|multi-objective combinatorial optimization|MOCO"] * 3
+    joined = Joined("Method*|uses|MoCo", *defined)
+    assert joined.of(0) != joined.of(1)
+    alike = Joined("Method|uses|MOCO", *defined)
+    assert alike.of(0) == alike.of(1)
 
 
 def test_an_acronym_is_read_inside_other_names():
@@ -212,8 +227,10 @@ def test_a_harvested_lexicon_teaches_a_small_graph_and_keeps_its_ids():
 def test_a_harvest_keeps_the_entries_that_its_papers_do_not_name():
     lexicon = Lexicon(harvest(papers(*[SEGMENTER] * 3), Lexicon()))
     again = harvest(papers(*[OPTIMISER] * 9), lexicon)
-    assert set(lexicon.entries.values()) < set(again)
-    assert len({entry.id for entry in again}) == 4
+    by_id = {entry.id: entry for entry in again}
+    assert len(by_id) == 4
+    assert by_id["image-segmentation"] == lexicon.entries["image-segmentation"]
+    assert (by_id["sam"].full_name, by_id["sam"].acronyms) == ("Segment Anything Model", ())
 
 
 PIECES = [
