@@ -14,6 +14,8 @@ from kg.schema import ENTITY_TYPES
 from kg.snapshot import Snapshot
 from kg.spelling import form_key
 
+_ALWAYS_COMPARED = 20_000
+
 
 def nearest_names(name: str, names: Iterable[str], most: int = 5) -> list[str]:
     """Of `names`, given best first, those spelt most like `name` or holding it."""
@@ -21,7 +23,13 @@ def nearest_names(name: str, names: Iterable[str], most: int = 5) -> list[str]:
     for known in names:
         by_key.setdefault(form_key(known), known)
     wanted = form_key(name)[:200]
-    close = difflib.get_close_matches(wanted, by_key, most, 0.65)
+    # Comparing is slow, so a rare name must begin or end as the wanted one does.
+    options = (
+        key
+        for rank, key in enumerate(by_key)
+        if rank < _ALWAYS_COMPARED or key[:2] == wanted[:2] or key[-4:] == wanted[-4:]
+    )
+    close = difflib.get_close_matches(wanted, options, most, 0.65)
     holding = [key for key in by_key if wanted and wanted in key][:most]
     # Those that hold it are in order of use, so a few go before the more distant spellings.
     return [by_key[key] for key in dict.fromkeys(close[:2] + holding[:2] + close + holding)][:most]

@@ -62,6 +62,7 @@ def _fill(folder: Path, data: GraphData, progress: Progress | None) -> None:
             for subject, pairs in resources(data, DEFAULT_BASE_IRI, progress)
             for predicate, value in pairs
         )
+        store.optimize()  # a fifth more time now, and queries of a large graph take a third
         store.flush()
     finally:
         del store  # or a traceback would hold it open

@@ -98,6 +98,7 @@ def test_too_many_papers_are_cut_to_the_newest_and_the_page_says_so(explore, dat
     assert "--venue, --year or --entity" in page.left_out
     explorer = explore(page.html)
     expect(explorer.panel).to_contain_text("leaves out the other 300")
+    expect(explorer.tab.locator("h1")).to_have_text("Part of Four fields")
     expect(explorer.tab.locator("#filter-from option")).to_have_text(["any", "2025"])
 
 

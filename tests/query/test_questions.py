@@ -6,6 +6,7 @@ import re
 import pytest
 
 from kg import Graph, KGError
+from kg import lookup
 from kg.caches import warm
 from kg.errors import UsageError
 from kg.files import shipped
@@ -169,3 +170,9 @@ def test_a_name_finds_its_spellings_and_no_other_size(tmp_path):
         assert [row["paper_id"] for row in graph.query("who-uses", {"name": name})] == ["p"]
     with pytest.raises(KGError, match="The nearest names: OPT-13B"):
         graph.query("who-uses", {"name": "OPT-1.3B"})
+
+
+def test_a_slip_finds_a_rare_name_among_very_many(monkeypatch):
+    monkeypatch.setattr(lookup, "_ALWAYS_COMPARED", 1)
+    for slip in ("LlamaGaurd", "LamaGuard"):
+        assert lookup.nearest_names(slip, ["DPO", "HarmBench", "LlamaGuard"]) == ["LlamaGuard"]

@@ -19,6 +19,8 @@ class Page:
 def render_page(data: GraphData, *, title: str, focus: str | None = None) -> Page:
     """The page of a graph. It opens at the node whose id is `focus`, if one is given."""
     data, left_out = cut_to_size(data, focus)
+    if left_out:  # only the overview says more, and every view's counts are of the part
+        title = f"Part of {title}"
     packed = pack(data)
     opening = {"title": title, "focus": focus, "leftOut": left_out}
     graph = opening | packed.graph | overview(data, packed.number)
