@@ -5,8 +5,7 @@ import re
 
 import pytest
 
-from kg import Graph, KGError
-from kg import lookup
+from kg import Graph, KGError, lookup
 from kg.caches import warm
 from kg.errors import UsageError
 from kg.files import shipped
