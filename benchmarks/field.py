@@ -64,7 +64,6 @@ def main() -> None:
             edges.append(graph.query("MATCH ()-[r]->() RETURN count(r) AS n")[0]["n"])
             nodes = sum(graph.summary.graph.nodes.values())
             print(f"{path.name}: {nodes:,} nodes, {edges[-1]:,} edges", flush=True)
-            graph = kg.open(copy)
             costs.append(costs_of(graph, Path(folder)))
     print(f"The large graph has {edges[1] / edges[0]:.1f} times the edges")
     for name, small in costs[0].items():

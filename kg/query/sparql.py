@@ -20,6 +20,7 @@ from kg.triples import resources
 from kg.vocabulary import DEFAULT_BASE_IRI
 
 _SECONDS_TO_START = 10
+_FOLDER = "sparql"
 
 
 def run_sparql(
@@ -37,20 +38,18 @@ def run_sparql(
 
 
 def store_folder(snapshot: Snapshot, progress: Progress | None = None) -> Path:
-    """A store is a folder, so what is cached is a file that names it once it is whole."""
+    """A store is a folder, so what is cached is an empty file that says that it is whole."""
 
-    def write(pointer: Path) -> None:
-        folder = pointer.with_name("sparql")
+    def write(marker: Path) -> None:
+        folder = marker.with_name(_FOLDER)
         shutil.rmtree(folder, ignore_errors=True)  # what a killed query left
         try:
             _fill(folder, snapshot.data, progress)
-            pointer.write_text(folder.name, encoding="utf-8")
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
 
-    pointer = snapshot.cached("sparql.txt", write)
-    return pointer.with_name(pointer.read_text(encoding="utf-8"))
+    return snapshot.cached("sparql.txt", write).with_name(_FOLDER)
 
 
 def _fill(folder: Path, data: GraphData, progress: Progress | None) -> None:

@@ -1,7 +1,7 @@
 """What a node is called, which type it has, and why its spellings are one."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kg.names import singular, spelling_key
 from kg.resolve.display import Namer
@@ -20,14 +20,14 @@ class Entity:
     name: str
     full_name: str
     id: str = ""
+    papers: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.papers = len({one.paper.id for one in self.occurrences})
 
     @property
     def is_coined(self) -> bool:
         return self.occurrences[0].node.startswith(COINED)
-
-    @property
-    def papers(self) -> int:
-        return len({one.paper.id for one in self.occurrences})
 
     def retype(self, kind: str) -> None:
         self.type, self.named = kind, ALWAYS_NAMED.get(kind, self.named)

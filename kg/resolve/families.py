@@ -59,8 +59,6 @@ def find_families(entities: Iterable[Entity]) -> Iterator[tuple[Entity, Entity]]
 
 
 def _likeliest(families: list[Entity], member: Entity) -> Entity:
-    if len(families) == 1:  # counting a large family's papers for each member would be slow
-        return families[0]
     return max(families, key=lambda one: (_share_a_paper(one, member), one.papers, one.id))
 
 

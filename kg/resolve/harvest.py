@@ -22,7 +22,7 @@ from kg.store import open_store
 
 
 def harvest(records: list[tuple[Paper, Extraction]], earlier: Lexicon) -> list[Entry]:
-    """Joins without any lexicon, so that old mistakes do not last; `earlier` only keeps its ids."""
+    """Joins without any lexicon, so that old mistakes sway nothing; `earlier` keeps its ids."""
     papers, none = merge_papers(records), Lexicon()
     occurrences = find_occurrences(papers)
     synonyms, contexts = Synonyms(occurrences, none), Contexts(papers, none)

@@ -65,12 +65,15 @@ def sort_forms(forms: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]
     )
 
 
+def _initials(form: str) -> str:
+    return "".join(word[0] for word in plain_words(form))
+
+
 def _is_short_for_its_end(short: str, long: str) -> bool:
     """In "long-context large language models (LLMs)", LLM does not stand for the whole."""
-    initials = "".join(word[0] for word in plain_words(long))
     letters = singular(short)
     is_acronym = letters.isupper() and letters.isalpha() and len(letters) > 1
-    return is_acronym and initials[1:].endswith(letters.lower())
+    return is_acronym and _initials(long)[1:].endswith(letters.lower())
 
 
 def _is_short_for(short: str, long: str) -> bool:
@@ -78,9 +81,9 @@ def _is_short_for(short: str, long: str) -> bool:
     own_words = [word for word in re.split("[ -]", short) if word.casefold() not in words]
     if len(short) >= len(long) or not any(map(_ACRONYM.search, own_words)):
         return False
-    key, initials = form_key(short), "".join(word[0] for word in words)
+    key = form_key(short)
     # Llama is a part of Llama-2-7B, but "neural tangent kernel" holds NTK by chance.
-    if key in form_key(long) and len(key) > 2 and key != initials:
+    if key in form_key(long) and len(key) > 2 and key != _initials(long):
         return False
     return abbreviates(short, long)
 
