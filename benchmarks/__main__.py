@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import kg
-from kg.files import shipped
+from kg.files.shipped import shipped
 
 
 def main() -> None:

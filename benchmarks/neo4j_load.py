@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kg.export.neo4j import CONSTRAINTS, KEY_LABELS
-from kg.graph import Graph
+from kg.api.graph import Graph
+from kg.neo4j.loading import CONSTRAINTS, KEY_LABELS
 from kg.records import GraphData
 from tests.neo4j_server import AUTH, connect, fetch, running_neo4j
 

@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Browser
 
 from benchmarks.browser import chromium, search_for, wait_for_paint
-from kg.exporting import write
-from kg.graph import Graph
+from kg.api.exporting import write
+from kg.api.graph import Graph
 
 
 def write_page(graph: Path, page: Path) -> str:

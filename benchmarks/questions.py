@@ -9,9 +9,9 @@ import subprocess
 import sys
 import time
 
-from kg.caches import warm
-from kg.graph import Graph
+from kg.api.graph import Graph
 from kg.query.questions import list_questions
+from kg.store.cache_version import warm
 
 
 def median_seconds(arguments: list[str], runs: int) -> float:

@@ -11,8 +11,8 @@ from statistics import mean
 
 from benchmarks.timing import Cost, measure_kg, shuffled_records, write_lines
 from kg.resolve import resolve
-from kg.snapshot import collector_paused
-from kg.store import open_store
+from kg.store.graph_file import open_store
+from kg.store.snapshot import collector_paused
 
 CONFERENCE, ADDED = 3_700, 100
 

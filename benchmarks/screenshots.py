@@ -12,8 +12,8 @@ from typing import Any
 from urllib.parse import urlencode
 
 from benchmarks.browser import chromium, wait_for_paint
-from kg.exporting import node_named, write
-from kg.graph import Graph
+from kg.api.exporting import node_named, write
+from kg.api.graph import Graph
 from kg.records import GraphData
 
 LAPTOP = {"width": 1360, "height": 800}

@@ -17,10 +17,10 @@ from typing import Any
 from benchmarks.cluster import local_cluster
 from benchmarks.timing import measure, measure_kg, shuffled_records, write_lines
 from kg import open as open_graph
+from kg.extract.features.words import split_words
 from kg.extract.model import Model
 from kg.extract.pools import default_workers
 from kg.extract.weights import SHIPPED
-from kg.extract.words import split_words
 from kg.read import read_input
 from kg.records import Paper
 

@@ -4,7 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from itertools import product
 
-from kg.files import shipped
+from kg.files.shipped import shipped
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import neo4j
 
-from kg.identity import digest
+from kg.store.identity import digest
 
 _POM = Path(__file__).with_name("neo4j.pom.xml")
 _JARS = _POM.parent.parent / ".cache" / f"neo4j-{digest(_POM.read_text(encoding='utf-8'))[:8]}"

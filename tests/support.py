@@ -7,16 +7,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from kg.extract.numbers import find_numbers
+from kg.api.graph import Graph
+from kg.extract.features.numbers import find_numbers
 from kg.extract.weights import SHIPPED
-from kg.files import shipped
-from kg.graph import Graph
-from kg.identity import digest
+from kg.files.shipped import shipped
 from kg.read import read_input
 from kg.records import Extraction, FoundEntity, FoundRelation, FoundResult, Paper
 from kg.resolve.lexicon import Lexicon
-from kg.sentences import sentence_with
-from kg.store import Incoming, open_store
+from kg.store.graph_file import Incoming, open_store
+from kg.store.identity import digest
+from kg.text.sentences import sentence_with
 
 
 def stated(abstract, facts, **metadata):

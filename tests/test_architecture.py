@@ -8,9 +8,22 @@ from pathlib import Path
 import kg
 
 PACKAGE = Path(kg.__file__).parent
-STAGES = {"read", "extract", "resolve", "query", "export"}
-ABOVE_STAGES = {"__init__", "api", "building", "caches", "exporting", "graph", "summary"}
-PROGRAMS = {"__main__", "cli", "train"}
+LOOSE = {"__init__", "__main__", "errors", "records", "schema"}
+# A room imports only from the levels before its own.
+LEVELS = [
+    {"errors", "records"},
+    {"files"},
+    {"schema"},
+    {"text"},
+    {"store"},
+    {"read", "extract", "resolve", "explorer", "export", "rdf"},
+    {"query"},
+    {"neo4j"},
+    {"api"},
+    {"__init__"},
+    {"cli", "train"},
+    {"__main__"},
+]
 
 
 def imports():
@@ -26,17 +39,18 @@ def imports():
 
 
 def level(room):
-    return next(
-        (
-            height
-            for height, rooms in enumerate([STAGES, ABOVE_STAGES, PROGRAMS], 1)
-            if room in rooms
-        ),
-        0,
-    )
+    """What is no room is a name that `kg/__init__.py` gives."""
+    heights = {room: height for height, rooms in enumerate(LEVELS) for room in rooms}
+    return heights.get(room, heights["__init__"])
 
 
-def test_no_room_imports_upwards_and_no_stage_another():
+def test_every_module_lies_in_a_known_room():
+    assert {file.stem for file in PACKAGE.glob("*.py")} == LOOSE
+    rooms = {file.parent.name for file in PACKAGE.glob("*/__init__.py")}
+    assert rooms | LOOSE == set().union(*LEVELS)
+
+
+def test_rooms_import_only_downwards():
     pairs = {
         (room, (*module.split("."), "__init__")[1])
         for room, module in imports()
@@ -44,9 +58,7 @@ def test_no_room_imports_upwards_and_no_stage_another():
     }
     assert len(pairs) > 40
     wrong = {
-        (room, other)
-        for room, other in pairs
-        if level(other) > level(room) or (room != other and {room, other} <= STAGES)
+        (room, other) for room, other in pairs if room != other and level(other) >= level(room)
     }
     assert wrong == set()
 

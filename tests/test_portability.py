@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from kg.export import ENDINGS
+from kg.api.formats import ENDINGS
 from tests.support import write_records
 
 _SCRIPT = f"""

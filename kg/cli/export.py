@@ -4,8 +4,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 import kg
+from kg.api.formats import ENDINGS
 from kg.cli.progress import busy
-from kg.export import ENDINGS
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,9 +4,9 @@ import re
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
 import kg
+from kg.api.summary import counted
 from kg.cli.progress import progress_bar
 from kg.cli.words import try_next
-from kg.summary import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:

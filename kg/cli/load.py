@@ -3,10 +3,10 @@
 import argparse
 from typing import NoReturn
 
-from kg.bolt import DEFAULT_URI
+from kg.api.graph import Graph
 from kg.cli.progress import progress_bar
 from kg.errors import UsageError
-from kg.graph import Graph
+from kg.neo4j.connection import DEFAULT_URI
 
 
 def add_server_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,14 +4,14 @@ import argparse
 import sys
 
 import kg
+from kg.api.graph import TIMEOUT_SECONDS, Graph
 from kg.cli.load import add_server_arguments
 from kg.cli.progress import progress_bar
 from kg.cli.words import key_and_value
 from kg.errors import UsageError
-from kg.graph import TIMEOUT_SECONDS, Graph
-from kg.query.cells import printable
 from kg.query.parameters import Typed
-from kg.query.rows import FORMATS, Rows
+from kg.query.table.cells import printable
+from kg.query.table.rows import FORMATS, Rows
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -72,7 +72,7 @@ def _print(rows: Rows, format: str) -> None:
     if format == "table" and sys.stdout.isatty():
         from rich.console import Console
 
-        from kg.query.terminal import print_rows
+        from kg.query.table.terminal import print_rows
 
         print_rows(rows, Console())
     else:

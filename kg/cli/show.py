@@ -4,7 +4,7 @@ import argparse
 import shutil
 import sys
 
-from kg.graph import Graph
+from kg.api.graph import Graph
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from kg.records import GraphData
 from kg.schema import EDGES, NODES, EdgeType, NodeType
-from kg.xmltext import xml_safe
+from kg.text.xml import xml_safe
 
 _GRAPHML_TYPES = {"integer": "long", "decimal": "double", "boolean": "boolean"}
 

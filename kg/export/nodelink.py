@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from kg.export.jsonlist import write_list
+from kg.files.jsonlist import write_list
 from kg.records import GraphData
 
 if TYPE_CHECKING:

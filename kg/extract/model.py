@@ -11,9 +11,8 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from kg.errors import KGError
-from kg.extract.calibration import Calibration
-from kg.extract.layout import lay_out
-from kg.extract.mentions import (
+from kg.extract.decode.calibration import Calibration
+from kg.extract.decode.mentions import (
     Group,
     group_mentions,
     join_groups,
@@ -22,11 +21,12 @@ from kg.extract.mentions import (
     spelling,
     without_overlaps,
 )
-from kg.extract.numbers import Number, find_numbers
-from kg.extract.reading import WINDOW, Reader, Reading
-from kg.extract.terms import Terms
+from kg.extract.features.items import lay_out
+from kg.extract.features.numbers import Number, find_numbers
+from kg.extract.features.terms import Terms
+from kg.extract.features.tokens import WINDOW, Featurizer, TextFeatures
+from kg.extract.features.words import Floats, Words
 from kg.extract.weights import model_id
-from kg.extract.words import Floats, Words
 
 _OVERLAP = 192  # tokens that two windows share; each keeps the half next to its middle
 _MOST_PAIR_TOKENS = 8_000_000  # items × items × tokens: bounds the linker's memory
@@ -47,10 +47,10 @@ def sigmoid(scores: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Verdicts:
+class Logits:
     """What the networks make of a text. `judged` holds the linker's raw scores, by head."""
 
-    reading: Reading
+    text: TextFeatures
     span_chances: Floats  # of no entity, then of each type
     groups: list[Group]
     numbers: list[Number]
@@ -79,38 +79,38 @@ class Model:
             self._encoder, self._spans, self._linker = (
                 open_session(folder / f"{name}.onnx") for name in ("encoder", "spans", "linker")
             )
-            self.reader = Reader(Tokenizer.from_file(str(folder / "tokenizer.json")))
+            self.featurizer = Featurizer(Tokenizer.from_file(str(folder / "tokenizer.json")))
             self.terms = Terms.load(folder / "terms.npz")
         except Exception as error:  # these libraries' errors share no narrower class
             raise KGError(f"{folder}: the model cannot be loaded: {error}") from error
         self._heads = [output.name for output in self._linker.get_outputs()]
 
-    def judge(self, words: Words) -> Verdicts | None:
+    def judge(self, words: Words) -> Logits | None:
         """None for a text in which nothing looks like an entity."""
-        reading = self.reader.read(words, self.terms) if len(words) else None
-        if reading is None or not len(reading.spans.key):
+        text = self.featurizer.read(words, self.terms) if len(words) else None
+        if text is None or not len(text.spans.key):
             return None
-        states = self._encode(reading)
-        chances = softmax(self._spans.run(None, {"states": states, **reading.span_inputs()})[0])
-        rows = without_overlaps(reading, likely_spans(reading, 1 - chances[:, 0]))
+        states = self._encode(text)
+        chances = softmax(self._spans.run(None, {"states": states, **text.span_inputs()})[0])
+        rows = without_overlaps(text, likely_spans(text, 1 - chances[:, 0]))
         if not rows:
             return None
         groups, numbers = _within_memory(
-            reading, chances, group_mentions(reading, rows), find_numbers(words.text)
+            text, chances, group_mentions(text, rows), find_numbers(words.text)
         )
-        judged = self._link(reading, states, groups, numbers)
-        if pairs := _second_names(reading, judged, groups):
-            groups = join_groups(reading, groups, pairs)
-            judged = self._link(reading, states, groups, numbers)
-        return Verdicts(reading, chances, groups, numbers, judged)
+        judged = self._link(text, states, groups, numbers)
+        if pairs := _second_names(text, judged, groups):
+            groups = join_groups(text, groups, pairs)
+            judged = self._link(text, states, groups, numbers)
+        return Logits(text, chances, groups, numbers, judged)
 
-    def _encode(self, reading: Reading) -> Floats:
+    def _encode(self, text: TextFeatures) -> Floats:
         """A text longer than the window is read in windows that overlap."""
-        count, room = len(reading.tokens), WINDOW - 2
+        count, room = len(text.tokens), WINDOW - 2
         parts, done = [], 0
         while done < count:
             start = max(min(done - _OVERLAP // 2, count - room), 0)
-            tokens, features = self.reader.window(reading, start)
+            tokens, features = self.featurizer.window(text, start)
             [states] = self._encoder.run(None, {"tokens": tokens[None], "features": features[None]})
             stop = count if start + room >= count else start + room - _OVERLAP // 2
             parts.append(states[0, 1 + done - start : 1 + stop - start])
@@ -118,9 +118,9 @@ class Model:
         return np.concatenate(parts)
 
     def _link(
-        self, reading: Reading, states: Floats, groups: list[Group], numbers: list[Number]
+        self, text: TextFeatures, states: Floats, groups: list[Group], numbers: list[Number]
     ) -> dict[str, Floats]:
-        scores = self._linker.run(None, {"states": states, **lay_out(reading, groups, numbers)})
+        scores = self._linker.run(None, {"states": states, **lay_out(text, groups, numbers)})
         return dict(zip(self._heads, scores, strict=True))
 
 
@@ -136,10 +136,10 @@ def _load(folder: Path, _content: str) -> tuple[Model, Calibration]:
 
 
 def _within_memory(
-    reading: Reading, chances: Floats, groups: list[Group], numbers: list[Number]
+    text: TextFeatures, chances: Floats, groups: list[Group], numbers: list[Number]
 ) -> tuple[list[Group], list[Number]]:
     """All of them for any abstract; for pages of text, the likeliest entities and last numbers."""
-    room = int((_MOST_PAIR_TOKENS / max(len(reading.tokens), WINDOW)) ** 0.5)
+    room = int((_MOST_PAIR_TOKENS / max(len(text.tokens), WINDOW)) ** 0.5)
     numbers = numbers[-max(room - len(groups), room // 3) :]
     likeliest = sorted(range(len(groups)), key=lambda index: float(chances[groups[index], 0].min()))
     kept = [groups[index] for index in sorted(likeliest[: room - len(numbers)])]
@@ -147,7 +147,7 @@ def _within_memory(
 
 
 def _second_names(
-    reading: Reading, judged: dict[str, Floats], groups: list[Group]
+    text: TextFeatures, judged: dict[str, Floats], groups: list[Group]
 ) -> list[tuple[int, int]]:
     """Pairs of groups that are two names for one thing. The head knows true entities only."""
     same = judged["same"][: len(groups), : len(groups), 0]
@@ -157,7 +157,7 @@ def _second_names(
     def differ(*pair: int) -> bool:
         """Llama 2 is not Llama 3, and what `group_mentions` told apart stays apart."""
         rows = [groups[index][0] for index in pair]
-        one, other = (marks(spelling(reading, row)) for row in rows)
-        return len(set(reading.spans.key[rows])) == 1 or bool(one and other and one != other)
+        one, other = (marks(spelling(text, row)) for row in rows)
+        return len(set(text.spans.key[rows])) == 1 or bool(one and other and one != other)
 
     return [(a, b) for a, b in np.argwhere(np.triu(likely, 1)).tolist() if not differ(a, b)]

@@ -12,11 +12,11 @@ from spacy.tokens import Doc, Span
 from spacy.util import DummyTokenizer, filter_spans
 from spacy.vocab import Vocab
 
-from kg.extract.facts import extraction
-from kg.extract.links import find_links
+from kg.extract.decode.facts import extraction
+from kg.extract.decode.links import find_links
+from kg.extract.features.words import split_words
 from kg.extract.model import load_model
 from kg.extract.weights import weights_folder
-from kg.extract.words import split_words
 from kg.records import Extraction
 
 _TEXT, _FACTS = "kg_text", "kg_extraction"
@@ -70,9 +70,9 @@ class Extractor:
     def __call__(self, doc: Doc) -> Doc:
         text = doc.user_data.pop(_TEXT, None) or doc.text  # which is slow to put together
         found, mentions = Extraction(), list[Span | None]()
-        if verdicts := self._model.judge(_words_of(text)):
-            found, kept = extraction(verdicts, self._calibration)
-            words, spans = verdicts.reading.words, verdicts.reading.spans
+        if logits := self._model.judge(_words_of(text)):
+            found, kept = extraction(logits, self._calibration)
+            words, spans = logits.text.words, logits.text.spans
             mentions = [
                 doc.char_span(
                     words.start[spans.first[row]],
@@ -81,7 +81,7 @@ class Extractor:
                     alignment_mode="expand",
                 )
                 for one in kept
-                for row in verdicts.groups[one.item]
+                for row in logits.groups[one.item]
             ]
         doc.set_ents(filter_spans(filter(None, mentions)))
         doc.user_data[_FACTS] = msgspec.to_builtins(replace(found, code=find_links(text)))

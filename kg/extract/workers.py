@@ -11,7 +11,7 @@ from kg.errors import KGError
 from kg.extract import pools
 from kg.extract.weights import model_id, weights_folder
 from kg.records import Extraction
-from kg.snapshot import collector_paused
+from kg.store.snapshot import collector_paused
 
 Batch = list[tuple[str, str]]  # texts, each after its key
 Outcome = tuple[str, Extraction | str]  # a text's key, with its facts or why there are none
@@ -31,20 +31,22 @@ def extract_all(
     """Yield outcomes as they come, in no order, taking texts only as fast as they are needed."""
     waiting = iter(texts)
     with pools.cluster(scheduler) if scheduler else pools.threads(workers) as pool:
-        dealer = _Dealer(pool, partial(extract_batch, model=model, expected_id=expected_id))
-        suspects = yield from dealer.deal(iter(lambda: list(islice(waiting, pool.batch_size)), []))
+        dispatcher = _Dispatcher(pool, partial(extract_batch, model=model, expected_id=expected_id))
+        suspects = yield from dispatcher.dispatch(
+            iter(lambda: list(islice(waiting, pool.batch_size)), [])
+        )
         # Dask blames all that a dead worker held, so each of these gets a try with no other beside.
         for key, text in suspects:
-            if (yield from dealer.deal(iter([[(key, text)]]))):
+            if (yield from dispatcher.dispatch(iter([[(key, text)]]))):
                 yield [(key, "it killed the workers that read it")]
 
 
-class _Dealer:
+class _Dispatcher:
     def __init__(self, pool: pools.Pool, work: Callable[[Batch], list[Outcome]]) -> None:
         self._pool, self._work = pool, work
         self._lost_in_a_row = self._most_running = 0
 
-    def deal(self, batches: Iterator[Batch]) -> Generator[list[Outcome], None, Batch]:
+    def dispatch(self, batches: Iterator[Batch]) -> Generator[list[Outcome], None, Batch]:
         """Keep every thread busy; returns the texts that were lost with their workers."""
         running: dict[Future[list[Outcome]], Batch] = {}
         lost: Batch = []

@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import Any
 
 from kg.errors import KGError, UsageError
-from kg.lookup import Match, Names
-from kg.query.cypher import parameters_in
+from kg.query.cypher.statement import parameters_in
 from kg.query.questions import Question
 from kg.schema import ENTITY_TYPES
+from kg.store.name_index import Match, Names
 
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", list: "a JSON list"}
 _OTHERS_SHOWN = 4

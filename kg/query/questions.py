@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from kg.errors import KGError, UsageError
-from kg.files import shipped
-from kg.lookup import suggestion
-from kg.query.rows import Rows
+from kg.files.shipped import shipped
+from kg.query.table.rows import Rows
 from kg.schema import ENTITY_TYPES, NODES
+from kg.text.suggestions import suggestion
 
 _PARAM_LINE = re.compile(r"^[ \t]*:param\b(.*)$", re.MULTILINE)
 _DEFAULT = re.compile(r"\s*(\w+)\s*(?:=>|:)\s*(.+?)[\s;]*")

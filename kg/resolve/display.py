@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
-from kg.names import singular, spelling_key
 from kg.resolve.lexicon import Lexicon
 from kg.resolve.occurrences import Occurrence
 from kg.resolve.synonyms import Synonyms
+from kg.text.names import singular, spelling_key
 
 _WORD = re.compile(r"[^\W\d_]+")
 _KEEPS_PLURAL = re.compile(r"[ -](?:of|from|with|least)[ -]|^k-", re.IGNORECASE)

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from kg.names import singular, spelling_key
 from kg.resolve.display import Namer
 from kg.resolve.lexicon import Entry, Lexicon
 from kg.resolve.occurrences import COINED, LEXICON, Occurrence
 from kg.resolve.synonyms import Synonyms
 from kg.schema import ALWAYS_NAMED
+from kg.text.names import singular, spelling_key
 
 
 @dataclass(slots=True, eq=False)

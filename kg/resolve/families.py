@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from kg.names import SIZE, parts
 from kg.resolve.entities import Entity
 from kg.resolve.keys import family_parts
 from kg.schema import fits
+from kg.text.names import SIZE, parts
 
 Rank = tuple[str, tuple[str, ...], tuple[str, ...]]  # stem, version numbers, sizes and variants
 _MOST_PARTS = 5

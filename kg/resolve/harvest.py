@@ -4,8 +4,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from kg.files import replacing
-from kg.names import singular, spelling_key
+from kg.files.atomic import replacing
 from kg.records import Extraction, Paper
 from kg.resolve.choosing import ESTABLISHED
 from kg.resolve.context import Contexts, stems
@@ -17,8 +16,9 @@ from kg.resolve.papers import merge_papers
 from kg.resolve.senses import assign_nodes
 from kg.resolve.succession import with_lasting_ids
 from kg.resolve.synonyms import Synonyms
-from kg.snapshot import collector_paused
-from kg.store import open_store
+from kg.store.graph_file import open_store
+from kg.store.snapshot import collector_paused
+from kg.text.names import singular, spelling_key
 
 
 def harvest(records: list[tuple[Paper, Extraction]], earlier: Lexicon) -> list[Entry]:

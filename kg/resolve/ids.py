@@ -5,8 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Container
 
-from kg.identity import digest
 from kg.resolve.entities import Entity
+from kg.store.identity import digest
 
 _SIGNS = {
     "+": "plus",

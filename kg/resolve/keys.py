@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 
-from kg.names import glued, name_words, singular, spelling_key, word_parts
+from kg.text.names import glued, name_words, singular, spelling_key, word_parts
 
 NAMING = tomllib.loads(Path(__file__).with_name("naming.toml").read_text(encoding="utf-8"))
 VARIANTS = frozenset(NAMING["variants"])

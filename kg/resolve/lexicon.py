@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from kg.files import shipped
+from kg.files.shipped import shipped
 
 COLUMNS = ("id", "name", "type", "named", "papers", "full_name", "keys", "acronyms", "cues")
 

@@ -6,11 +6,11 @@ Two entries for one thing would be rivals ever after, and papers that fit both w
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from kg.names import parts, spelling_key
 from kg.resolve.choosing import ESTABLISHED, LONGEST_ACRONYM, confusable
 from kg.resolve.context import CLEAR_OVERLAP, Contexts, stems
 from kg.resolve.entities import Entity
 from kg.resolve.sets import DisjointSets
+from kg.text.names import parts, spelling_key
 
 Pair = tuple[int, int]  # places among the established entities, where the most named come first
 Places = dict[str, list[int]]

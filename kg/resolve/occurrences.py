@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from kg.names import singular, spelling_key
 from kg.records import Extraction, FoundEntity, Paper
 from kg.resolve.keys import NAMING
-from kg.spelling import abbreviates, form_key, plain_words
+from kg.text.names import singular, spelling_key
+from kg.text.spelling import abbreviates, form_key, plain_words
 
 LEXICON, COINED = "lexicon:", "coined:"  # how an occurrence's `node` may begin
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from kg.errors import KGError
-from kg.identity import paper_id, wording
 from kg.records import Extraction, Paper
 from kg.resolve.sets import DisjointSets
+from kg.store.identity import paper_id, wording
 
 _CAPTION_LENGTH = 70
 _METADATA = [name for name in Paper.__slots__ if name not in ("id", "title", "abstract")]

@@ -6,13 +6,13 @@ papers coin under it. Longer names are settled first, since they define the shor
 
 from collections import Counter, defaultdict
 
-from kg.names import singular, spelling_key
 from kg.resolve.choosing import ESTABLISHED, LONGEST_ACRONYM, Choice, Sense, by_kind, confusable
 from kg.resolve.context import CLEAR_OVERLAP, SOME_OVERLAP, Contexts, stems
 from kg.resolve.keys import initialisms, is_cased, is_distinctive
 from kg.resolve.lexicon import Entry, Lexicon
 from kg.resolve.occurrences import COINED, LEXICON, Occurrence
 from kg.resolve.synonyms import Synonyms
+from kg.text.names import singular, spelling_key
 
 
 def assign_nodes(

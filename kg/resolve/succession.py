@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kg.names import spelling_key
 from kg.resolve.ids import slug, unused
 from kg.resolve.lexicon import Entry, Lexicon
+from kg.text.names import spelling_key
 
 
 def with_lasting_ids(entries: list[Entry], earlier: Lexicon) -> list[Entry]:

@@ -4,11 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from kg.names import parts, singular, spelling_key
 from kg.resolve.keys import NAMING, wording_key
 from kg.resolve.lexicon import Entry, Lexicon
 from kg.resolve.occurrences import Occurrence
 from kg.resolve.sets import DisjointSets
+from kg.text.names import parts, singular, spelling_key
 
 _CLEAR_MAJORITY = 0.85
 _FEWEST_PAPERS = 3

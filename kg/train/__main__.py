@@ -9,12 +9,12 @@ from tokenizers import Tokenizer
 from transformers import AutoModel
 
 from kg.errors import KGError
+from kg.extract.features.terms import Terms
+from kg.extract.features.tokens import Featurizer
+from kg.extract.features.words import split_words
 from kg.extract.model import Model
 from kg.extract.pools import default_workers
-from kg.extract.reading import Reader
-from kg.extract.terms import Terms
-from kg.extract.words import split_words
-from kg.files import shipped
+from kg.files.shipped import shipped
 from kg.read import read_input
 from kg.records import Paper
 from kg.train.calibrate import calibrate
@@ -97,7 +97,7 @@ def train(arguments: argparse.Namespace) -> None:
     )  # written last: a half-made folder is refused
     terms.save(folder / "terms.npz")
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
-    export_networks(network, Reader(tokenizer), terms, folder)
+    export_networks(network, Featurizer(tokenizer), terms, folder)
     model = Model(folder)
     judged = [(one, model.judge(split_words(one.paper.text))) for one in held_out]
     calibrate(judged).save(folder / "calibration.json")

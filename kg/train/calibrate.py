@@ -6,64 +6,74 @@ from dataclasses import replace
 
 import numpy as np
 
-from kg.extract.calibration import Calibration, Cues, Scale
-from kg.extract.facts import (
-    entity_guesses,
+from kg.extract.decode.calibration import Calibration, Calibrator, Features
+from kg.extract.decode.facts import (
+    entity_predictions,
     keep_entities,
-    relation_guesses,
-    result_guesses,
-    role_cues,
-    win_guesses,
+    relation_predictions,
+    result_predictions,
+    role_features,
+    win_predictions,
 )
-from kg.extract.model import Verdicts
+from kg.extract.model import Logits
 from kg.records import FoundEntity
 from kg.schema import SLOT_EDGES
-from kg.spelling import form_key
+from kg.text.spelling import form_key
 from kg.train.labels import Labelled
 
-Trials = list[tuple[Cues, bool]]  # a guess's cues, and whether the labels agree
+Trials = list[tuple[Features, bool]]  # a prediction's features, and whether the labels agree
 
-PRECISION_LEAD = 0.015  # a wrong fact costs a reader more than a missing one
+PRECISION_LEAD = 0.015  # a wrong fact costs a featurizer more than a missing one
 _LEAST_CHANCE = 0.3
-_UNFITTED = Scale([1.0], keep_from=0.5)
+_UNFITTED = Calibrator([1.0], keep_from=0.5)
 
 
-def calibrate(judged: list[tuple[Labelled, Verdicts | None]]) -> Calibration:
+def calibrate(judged: list[tuple[Labelled, Logits | None]]) -> Calibration:
     examples = [example for example, _ in judged]
-    guessed = [(example, v, entity_guesses(v)) for example, v in judged if v]
+    predicted = [(example, v, entity_predictions(v)) for example, v in judged if v]
     trials: Trials = []
-    by_role: list[tuple[Cues, float, bool]] = []
-    for example, _, guesses in guessed:
-        for guess, index in zip(guesses, _align(example, [g.fact for g in guesses]), strict=True):
+    by_role: list[tuple[Features, float, bool]] = []
+    for example, _, predictions in predicted:
+        for prediction, index in zip(
+            predictions, _align(example, [g.fact for g in predictions]), strict=True
+        ):
             true = example.entities[index] if index >= 0 else {}
-            right = true.get("type") == guess.fact.type
-            trials.append((guess.cues, right))
+            right = true.get("type") == prediction.fact.type
+            trials.append((prediction.features, right))
             by_role.append(
-                (guess.cues, guess.fact.confidence, right and true["role"] == guess.fact.role)
+                (
+                    prediction.features,
+                    prediction.fact.confidence,
+                    right and true["role"] == prediction.fact.role,
+                )
             )
     entity = _fit(trials, sum(len(example.entities) for example in examples))
-    role = _regress([(role_cues(entity.chance(cues), own), right) for cues, own, right in by_role])
+    role = _regress(
+        [(role_features(entity.chance(features), own), right) for features, own, right in by_role]
+    )
     partial = Calibration(entity, role, _UNFITTED, _UNFITTED, _UNFITTED)
 
     relations: Trials = []
     wins: Trials = []
     results: Trials = []
-    for example, verdicts, guesses in guessed:
-        kept = keep_entities(guesses, partial)
+    for example, logits, predictions in predicted:
+        kept = keep_entities(predictions, partial)
         place = _align(example, [one.entity for one in kept])
         stated = {(r["head"], r["type"], r["tail"]) for r in example.relations}
-        for guess_all, own in ((relation_guesses, relations), (win_guesses, wins)):
-            for link in guess_all(verdicts, kept):
+        for predict, own in ((relation_predictions, relations), (win_predictions, wins)):
+            for link in predict(logits, kept):
                 fact = link.fact
-                own.append((link.cues, (place[fact.head], fact.type, place[fact.tail]) in stated))
+                own.append(
+                    (link.features, (place[fact.head], fact.type, place[fact.tail]) in stated)
+                )
         claimed = {
             (_digits(r["value"]), r["kind"], *map(r.get, SLOT_EDGES)) for r in example.results
         }
-        for claim in result_guesses(verdicts, kept):
+        for claim in result_predictions(logits, kept):
             slots = (getattr(claim.fact, slot) for slot in SLOT_EDGES)
             filled = (None if slot is None else place[slot] for slot in slots)
             results.append(
-                (claim.cues, (_digits(claim.fact.text), claim.fact.kind, *filled) in claimed)
+                (claim.features, (_digits(claim.fact.text), claim.fact.kind, *filled) in claimed)
             )
     labelled = Counter(r["type"] for example in examples for r in example.relations)
     return replace(
@@ -89,32 +99,32 @@ def _align(example: Labelled, entities: list[FoundEntity]) -> list[int]:
     return places
 
 
-def _regress(trials: Trials) -> Scale:
+def _regress(trials: Trials) -> Calibrator:
     """Logistic regression by Newton's method, drawn towards the networks' own chance."""
     if not trials:
         return _UNFITTED
-    cues = np.array([[*one, 1.0] for one, _ in trials])
+    features = np.array([[*one, 1.0] for one, _ in trials])
     right = np.array([agrees for _, agrees in trials])
-    prior, pull = np.eye(cues.shape[1])[0] / 2, 3.0
+    prior, pull = np.eye(features.shape[1])[0] / 2, 3.0
     weights = np.zeros_like(prior)
     for _ in range(25):
-        chances = 1 / (1 + np.exp(-cues @ weights))
-        slope = cues.T @ (chances - right) + pull * (weights - prior)
-        curve = cues.T * (chances * (1 - chances)) @ cues + pull * np.eye(len(weights))
+        chances = 1 / (1 + np.exp(-features @ weights))
+        slope = features.T @ (chances - right) + pull * (weights - prior)
+        curve = features.T * (chances * (1 - chances)) @ features + pull * np.eye(len(weights))
         weights -= np.linalg.solve(curve, slope)
     *rest, bias = weights.round(4).tolist()
-    return Scale(rest, bias)
+    return Calibrator(rest, bias)
 
 
-def _fit(trials: Trials, labelled: int) -> Scale:
+def _fit(trials: Trials, labelled: int) -> Calibrator:
     """Keep facts from the chance that is best for F1, or higher until precision leads recall."""
-    scale = _regress(trials)
-    chances = np.array([scale.chance(cues) for cues, _ in trials])
+    calibrator = _regress(trials)
+    chances = np.array([calibrator.chance(features) for features, _ in trials])
     right = np.array([agrees for _, agrees in trials], dtype=np.bool_)
     for keep_from in np.arange(_LEAST_CHANCE, 0.9, 0.01):
         kept, hits = (chances >= keep_from).sum(), right[chances >= keep_from].sum()
         # F1 peaks where the chance is half of F1 (Lipton, Elkan and Naryanaswamy, 2014).
         past_peak = keep_from >= hits / max(kept + labelled, 1)
         if past_peak and hits / max(kept, 1) >= hits / max(labelled, 1) + PRECISION_LEAD:
-            return replace(scale, keep_from=round(float(keep_from), 2))
-    return replace(scale, keep_from=_UNFITTED.keep_from)
+            return replace(calibrator, keep_from=round(float(keep_from), 2))
+    return replace(calibrator, keep_from=_UNFITTED.keep_from)

@@ -11,11 +11,11 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
-from kg.extract.layout import lay_out
-from kg.extract.numbers import find_numbers
-from kg.extract.reading import TOKEN_FEATURES, Reader
-from kg.extract.terms import Terms
-from kg.extract.words import split_words
+from kg.extract.features.items import lay_out
+from kg.extract.features.numbers import find_numbers
+from kg.extract.features.terms import Terms
+from kg.extract.features.tokens import TOKEN_FEATURES, Featurizer
+from kg.extract.features.words import split_words
 from kg.train.network import Encoder, Linker, Network
 
 _OPSET = 17
@@ -23,7 +23,7 @@ _FUSED = "com.microsoft"
 _EXAMPLE = "Calm decoding\nWe propose CalmD. It beats DPO by 4% on HarmBench and by 2% elsewhere."
 
 
-def export_networks(network: Network, reader: Reader, terms: Terms, folder: Path) -> None:
+def export_networks(network: Network, featurizer: Featurizer, terms: Terms, folder: Path) -> None:
     network.eval()
     with TemporaryDirectory() as scratch:
         full = Path(scratch, "encoder.onnx")
@@ -38,12 +38,12 @@ def export_networks(network: Network, reader: Reader, terms: Terms, folder: Path
             reduce_range=True,  # with all eight bits, sums overflow on processors without VNNI
             extra_options={"DefaultTensorType": TensorProto.FLOAT},
         )
-    reading = reader.read(split_words(_EXAMPLE), terms)
-    states = np.zeros((len(reading.tokens), network.encoder.size), dtype=np.float32)
-    layout = lay_out(reading, [[0, 1], [3], [5]], find_numbers(_EXAMPLE))
+    text = featurizer.read(split_words(_EXAMPLE), terms)
+    states = np.zeros((len(text.tokens), network.encoder.size), dtype=np.float32)
+    layout = lay_out(text, [[0, 1], [3], [5]], find_numbers(_EXAMPLE))
     _trace(
         network.spans,
-        {"states": states, **reading.span_inputs()},
+        {"states": states, **text.span_inputs()},
         ["scores"],
         folder / "spans.onnx",
     )

@@ -19,11 +19,11 @@ from tokenizers import Tokenizer
 from torch import multiprocessing
 
 from kg.errors import KGError
-from kg.extract.reading import WINDOW, Reader, Reading
-from kg.extract.terms import Table, Terms
-from kg.extract.words import split_words
-from kg.files import replacing
-from kg.train.labels import Labelled, Varier
+from kg.extract.features.terms import Table, Terms
+from kg.extract.features.tokens import WINDOW, Featurizer, TextFeatures
+from kg.extract.features.words import split_words
+from kg.files.atomic import replacing
+from kg.train.labels import Augmenter, Labelled
 from kg.train.loss import batch_losses
 from kg.train.network import Network
 from kg.train.tables import LabelCounts
@@ -110,13 +110,13 @@ def _work(
     for name, master in masters.items():
         optimiser.state[master] = moments[name]
         master.grad = torch.zeros_like(master)
-    reader = Reader(job.tokenizer)
-    batches = _batches(job, reader, rank, first_step)
+    featurizer = Featurizer(job.tokenizer)
+    batches = _batches(job, featurizer, rank, first_step)
     totals: Counter[str] = Counter()
     started = time.monotonic()
     while True:
         for _ in range(BATCHES_A_STEP):
-            losses = batch_losses(local, reader, next(batches))
+            losses = batch_losses(local, featurizer, next(batches))
             (torch.stack(list(losses.values())).sum() / (BATCH * BATCHES_A_STEP)).backward()
             totals.update({name: loss.item() for name, loss in losses.items()}, papers=BATCH)
         for master, own in zip(masters.values(), copies, strict=True):
@@ -148,8 +148,8 @@ def _work(
 
 
 def _batches(
-    job: Job, reader: Reader, rank: int, seed: int
-) -> Iterator[list[tuple[Labelled, Reading]]]:
+    job: Job, featurizer: Featurizer, rank: int, seed: int
+) -> Iterator[list[tuple[Labelled, TextFeatures]]]:
     """This worker's share of every epoch.
 
     An abstract is read with label counts from the other folds, as a new abstract would be.
@@ -160,10 +160,11 @@ def _batches(
         for fold in range(rank, FOLDS * job.workers, job.workers):
             own = order[fold :: FOLDS * job.workers]
             terms = Terms(job.usage, job.counts.table(set(order) - set(own)))
-            varier = Varier(job.examples[index] for index in own)
-            varied = [varier.vary(job.examples[index], chance) for index in own]
+            augmenter = Augmenter(job.examples[index] for index in own)
+            varied = [augmenter.vary(job.examples[index], chance) for index in own]
             read = [
-                (example, reader.read(split_words(example.paper.text), terms)) for example in varied
+                (example, featurizer.read(split_words(example.paper.text), terms))
+                for example in varied
             ]
             read = [pair for pair in read if len(pair[1].tokens) <= WINDOW - 2]
             read.sort(key=lambda pair: len(pair[1].tokens))

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from kg.errors import KGError
-from kg.extract.words import Candidates, Words, candidates, split_words
+from kg.extract.features.words import Candidates, Words, candidates, split_words
 from kg.records import Paper
-from kg.spelling import form_key, squeeze
+from kg.text.spelling import form_key, squeeze
 
 Record = dict[str, Any]  # the label format: see docs/labelling.md
 
@@ -79,7 +79,7 @@ def _same_form(form: str, text: str) -> bool:
     return not (is_acronym and text[1:].islower())  # POWER is not "power"
 
 
-class Varier:
+class Augmenter:
     """Swaps names and drops titles, so that the model reads context and needs no title."""
 
     SWAP_SHARE = 0.2

@@ -10,11 +10,17 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from kg.extract.facts import RESULT_KINDS
-from kg.extract.layout import lay_out
-from kg.extract.mentions import Group, group_mentions, join_groups, likely_spans, without_overlaps
-from kg.extract.numbers import Number, find_numbers
-from kg.extract.reading import WINDOW, Reader, Reading
+from kg.extract.decode.facts import RESULT_KINDS
+from kg.extract.decode.mentions import (
+    Group,
+    group_mentions,
+    join_groups,
+    likely_spans,
+    without_overlaps,
+)
+from kg.extract.features.items import lay_out
+from kg.extract.features.numbers import Number, find_numbers
+from kg.extract.features.tokens import WINDOW, Featurizer, TextFeatures
 from kg.schema import ENTITY_TYPES, RELATIONS, ROLES, SLOT_EDGES, fits
 from kg.train.labels import Labelled, Record, labelled_spans
 from kg.train.network import Linker, Network
@@ -28,30 +34,30 @@ _RELATION_WEIGHTS = torch.tensor(
 
 
 def batch_losses(
-    network: Network, reader: Reader, batch: list[tuple[Labelled, Reading]]
+    network: Network, featurizer: Featurizer, batch: list[tuple[Labelled, TextFeatures]]
 ) -> dict[str, Tensor]:
     """Each head's loss, summed over the batch. Every text must fit the encoder's window."""
-    windows = [reader.window(reading, 0) for _, reading in batch]
+    windows = [featurizer.window(text, 0) for _, text in batch]
     # Few distinct lengths, since the CPU's bfloat16 kernels are compiled for each shape.
     length = min(-(-max(len(tokens) for tokens, _ in windows) // 8) * 8, WINDOW)
     tokens = torch.from_numpy(np.stack([np.pad(t, (0, length - len(t))) for t, _ in windows]))
     features = np.stack([np.pad(f, ((0, length - len(f)), (0, 0))) for _, f in windows])
     padding = tokens == 0
-    tokens[(torch.rand(tokens.shape) < MASKED_SHARE) & ~padding] = reader.mask
+    tokens[(torch.rand(tokens.shape) < MASKED_SHARE) & ~padding] = featurizer.mask
     encoded = network.encoder(tokens, torch.from_numpy(features), padding).float()
     losses: dict[str, Tensor] = {}
-    for states, (example, reading) in zip(encoded.unbind(), batch, strict=True):
-        own = states[1 : len(reading.tokens) + 1]
-        for name, loss in _paper_losses(network, own, example, reading).items():
+    for states, (example, text) in zip(encoded.unbind(), batch, strict=True):
+        own = states[1 : len(text.tokens) + 1]
+        for name, loss in _paper_losses(network, own, example, text).items():
             losses[name] = losses[name] + loss if name in losses else loss
     return losses
 
 
 def _paper_losses(
-    network: Network, states: Tensor, example: Labelled, reading: Reading
+    network: Network, states: Tensor, example: Labelled, text: TextFeatures
 ) -> dict[str, Tensor]:
-    named = labelled_spans(example, reading.words, reading.spans)
-    inputs = {name: torch.from_numpy(array) for name, array in reading.span_inputs().items()}
+    named = labelled_spans(example, text.words, text.spans)
+    inputs = {name: torch.from_numpy(array) for name, array in text.span_inputs().items()}
     scores = network.spans(states, **inputs)
     target, weight = torch.zeros(len(scores), dtype=torch.long), torch.ones(len(scores))
     repeats = Counter(named.values())
@@ -62,24 +68,24 @@ def _paper_losses(
     losses = {"spans": (cross_entropy(scores, target, reduction="none") * weight).sum()}
 
     # The linker learns on what the span scorer finds, mistakes included.
-    found = likely_spans(reading, 1 - scores.detach().softmax(1)[:, 0].numpy())
+    found = likely_spans(text, 1 - scores.detach().softmax(1)[:, 0].numpy())
     found = found[: len(named) + MOST_FALSE_MENTIONS]
     order = [*named, *found] if random.random() < 0.5 else [*found, *named]
-    groups = group_mentions(reading, without_overlaps(reading, order))
-    by_key = {int(reading.spans.key[row]): index for row, index in named.items()}
+    groups = group_mentions(text, without_overlaps(text, order))
+    by_key = {int(text.spans.key[row]): index for row, index in named.items()}
 
     def entity_of(group: Group) -> int | None:
-        keys = (int(reading.spans.key[row]) for row in group)
+        keys = (int(text.spans.key[row]) for row in group)
         return next((by_key[key] for key in keys if key in by_key), None)
 
     if random.random() < 0.4:  # as on the second pass, once second names are joined
         pairs = combinations(enumerate(map(entity_of, groups)), 2)
         same = [(i, j) for (i, one), (j, other) in pairs if one is not None and one == other]
-        groups = join_groups(reading, groups, same)
+        groups = join_groups(text, groups, same)
     entities = list(map(entity_of, groups))
     if any(index is not None for index in entities):
-        numbers = find_numbers(reading.words.text)
-        layout = lay_out(reading, groups, numbers)
+        numbers = find_numbers(text.words.text)
+        layout = lay_out(text, groups, numbers)
         outputs = network.linker(states, **{k: torch.from_numpy(v) for k, v in layout.items()})
         judged = dict(zip(Linker.OUTPUTS, outputs, strict=True))
         losses |= _entity_losses(judged, example, entities)

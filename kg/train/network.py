@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from kg.extract.layout import ITEM_FEATURES, PAIR_FEATURES
-from kg.extract.reading import SPAN_FEATURES, TOKEN_FEATURES
+from kg.extract.features.items import ITEM_FEATURES, PAIR_FEATURES
+from kg.extract.features.tokens import SPAN_FEATURES, TOKEN_FEATURES
 from kg.schema import ENTITY_TYPES, RELATIONS, ROLES, SLOT_EDGES
 
 WIDTH = 192

@@ -1,4 +1,4 @@
-"""Counts the two tables of `kg.extract.terms`."""
+"""Counts the two tables of `kg.extract.features.terms`."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from kg.extract.terms import LABEL_COLUMNS, LEVELS, USAGE_COLUMNS, Table
-from kg.extract.words import Candidates, Shape, Words, candidates, split_words
+from kg.extract.features.terms import LABEL_COLUMNS, LEVELS, USAGE_COLUMNS, Table
+from kg.extract.features.words import Candidates, Shape, Words, candidates, split_words
 from kg.schema import ENTITY_TYPES
 from kg.train.labels import Labelled, labelled_spans
 

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import networkx
 import pytest
 
-from kg.export import write_file
-from tests.export.awkward import AWKWARD, SENTENCE_IN_XML
+from kg.api.formats import write_file
+from tests.awkward import AWKWARD, SENTENCE_IN_XML
 
 
 @pytest.fixture

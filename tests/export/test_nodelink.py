@@ -3,11 +3,11 @@ import json
 import networkx
 import pytest
 
+from kg.api.formats import ENDINGS, check_ending, write_file
 from kg.errors import KGError, UsageError
-from kg.export import ENDINGS, check_ending, write_file
 from kg.export.nodelink import to_networkx
 from kg.records import GraphData
-from tests.export.awkward import AWKWARD, SENTENCE
+from tests.awkward import AWKWARD, SENTENCE
 
 
 def exported(data, folder):

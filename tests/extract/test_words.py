@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kg.extract.comparisons import stance
-from kg.extract.links import find_links
-from kg.extract.numbers import find_numbers
-from kg.extract.words import candidates, split_words
-from kg.sentences import split_sentences
+from kg.extract.decode.comparisons import stance
+from kg.extract.decode.links import find_links
+from kg.extract.features.numbers import find_numbers
+from kg.extract.features.words import candidates, split_words
+from kg.text.sentences import split_sentences
 
 
 def keys(text):

@@ -7,12 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import kg
+from kg.api.exporting import Exported
+from kg.api.summary import Summary
 from kg.cli import make_parser
-from kg.exporting import Exported
 from kg.query.questions import find_question, list_questions
-from kg.query.rows import Rows
+from kg.query.table.rows import Rows
 from kg.schema import EDGES, NODES
-from kg.summary import Summary
 from tests.small_graph import small_graph
 
 # Something of each type in the small graph, for the questions that take a name.

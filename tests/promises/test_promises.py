@@ -8,7 +8,7 @@ import pytest
 
 import kg
 from kg.resolve import resolve
-from kg.store import open_store
+from kg.store.graph_file import open_store
 from tests.promises.interface import interface
 from tests.support import exported, sample_records, write_records
 

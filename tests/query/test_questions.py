@@ -5,13 +5,14 @@ import re
 
 import pytest
 
-from kg import Graph, KGError, lookup
-from kg.caches import warm
+from kg import Graph, KGError
 from kg.errors import UsageError
-from kg.files import shipped
-from kg.query.cypher import parameters_in
-from kg.query.embedded import run_embedded
+from kg.files.shipped import shipped
+from kg.query.cypher.embedded import run_embedded
+from kg.query.cypher.statement import parameters_in
 from kg.query.questions import find_question, list_questions
+from kg.store.cache_version import warm
+from kg.text import suggestions
 from tests.small_graph import small_graph
 from tests.support import graph_of, stated
 
@@ -172,6 +173,6 @@ def test_a_name_finds_its_spellings_and_no_other_size(tmp_path):
 
 
 def test_a_slip_finds_a_rare_name_among_very_many(monkeypatch):
-    monkeypatch.setattr(lookup, "_ALWAYS_COMPARED", 1)
+    monkeypatch.setattr(suggestions, "_ALWAYS_COMPARED", 1)
     for slip in ("LlamaGaurd", "LamaGuard"):
-        assert lookup.nearest_names(slip, ["DPO", "HarmBench", "LlamaGuard"]) == ["LlamaGuard"]
+        assert suggestions.nearest_names(slip, ["DPO", "HarmBench", "LlamaGuard"]) == ["LlamaGuard"]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kg.files import shipped
+from kg.files.shipped import shipped
 from kg.read import read_input
 from tests.read.writing import MOSS, TIDE, papers, read, skips
 

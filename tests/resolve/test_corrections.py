@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from kg.errors import KGError
-from kg.identity import paper_id
 from kg.resolve import resolve
 from kg.resolve.corrections import read_corrections
+from kg.store.identity import paper_id
 from tests.resolve.joining import Joined
 from tests.support import stated
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from kg.errors import KGError
-from kg.extract.terms import LABELLED_SHARE, Terms
-from kg.extract.words import candidates, split_words
-from kg.files import shipped
+from kg.extract.features.terms import LABELLED_SHARE, Terms
+from kg.extract.features.words import candidates, split_words
+from kg.files.shipped import shipped
 from kg.records import Paper
 from kg.schema import fits
-from kg.train.labels import Labelled, Varier, join_labels, labelled_spans, read_records
+from kg.train.labels import Augmenter, Labelled, join_labels, labelled_spans, read_records
 from kg.train.tables import LabelCounts, count_usage
 
 LABELS = sorted(shipped("data/labels").glob("train*"))
@@ -43,8 +43,8 @@ def test_a_swapped_name_keeps_its_label():
         example("We run AlphaOne. AlphaOne wins.", "AlphaOne"),
         example("BetaTwo.", "BetaTwo"),
     )
-    varier, chance = Varier([one, other]), random.Random(0)
-    seen = {tuple(mentions(varier.vary(one, chance))) for _ in range(60)}
+    augmenter, chance = Augmenter([one, other]), random.Random(0)
+    seen = {tuple(mentions(augmenter.vary(one, chance))) for _ in range(60)}
     assert seen == {(("AlphaOne", 0),) * 2, (("BetaTwo", 0),) * 2}
 
 

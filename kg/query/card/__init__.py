@@ -2,15 +2,15 @@
 
 import textwrap
 
-from kg.lookup import open_names
 from kg.query.card.entity import entity_card
 from kg.query.card.paper import paper_card
-from kg.query.cells import printable
-from kg.query.embedded import run_embedded
+from kg.query.cypher.embedded import run_embedded
 from kg.query.parameters import also
-from kg.query.rows import Rows
+from kg.query.table.cells import printable
+from kg.query.table.rows import Rows
 from kg.schema import ENTITY_TYPES
-from kg.snapshot import Snapshot
+from kg.store.name_index import open_names
+from kg.store.snapshot import Snapshot
 
 _SECONDS = 600
 

@@ -7,7 +7,6 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from kg.lookup import Match
 from kg.query.card.shared import (
     CLAIM_COLUMNS,
     PAPER_COLUMNS,
@@ -19,8 +18,9 @@ from kg.query.card.shared import (
     grouped,
     listed,
 )
-from kg.query.rows import Rows
+from kg.query.table.rows import Rows
 from kg.schema import RELATIONS
+from kg.store.name_index import Match
 
 _FACTS_SHOWN = 4
 

@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Iterator
 
-from kg.lookup import Match
 from kg.query.card.shared import (
     CLAIM_COLUMNS,
     RELATION_WORDS,
@@ -14,7 +13,8 @@ from kg.query.card.shared import (
     grouped,
     listed,
 )
-from kg.query.cells import cell_text
+from kg.query.table.cells import cell_text
+from kg.store.name_index import Match
 
 
 def paper_card(ask: Ask, paper: Match) -> Iterator[Section]:

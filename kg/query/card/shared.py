@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from kg.query.rows import Rows
+from kg.query.table.rows import Rows
 
 Ask = Callable[[str], Rows]
 Section = tuple[str, list[str]]  # a heading and its lines; one without lines is left out

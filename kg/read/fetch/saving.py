@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kg.errors import UsageError
-from kg.files import replacing
+from kg.files.atomic import replacing
 
 
 def save(records: Iterable[dict[str, Any]], path: Path) -> int:

@@ -8,7 +8,7 @@ from kg.resolve.correcting.finder import Finder
 from kg.resolve.corrections import AddFact, Corrections, DropFact
 from kg.resolve.entities import Entity
 from kg.schema import fits
-from kg.sentences import sentence_with
+from kg.text.sentences import sentence_with
 
 Fact = tuple[str, str, str]  # the head's node, the relation, the tail's node
 

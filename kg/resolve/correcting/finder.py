@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable
 from functools import cached_property
 
-from kg.lookup import suggestion
-from kg.names import singular, spelling_key
 from kg.resolve.correcting.report import Report
 from kg.resolve.corrections import Name
 from kg.resolve.occurrences import Occurrence
+from kg.text.names import singular, spelling_key
+from kg.text.suggestions import suggestion
 
 UNMATCHED = "unmatched:"  # how the stand-in for a name without a node begins
 

@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from kg.lookup import suggestion
-from kg.names import spelling_key
 from kg.records import Extraction, FoundEntity, Paper
 from kg.resolve.correcting.report import Report
 from kg.resolve.corrections import Add, Corrections
 from kg.resolve.occurrences import is_vague
-from kg.sentences import sentence_with
+from kg.text.names import spelling_key
+from kg.text.sentences import sentence_with
+from kg.text.suggestions import suggestion
 
 Papers = list[tuple[Paper, Extraction]]
 

@@ -1,0 +1,64 @@
+"""One query from start to end: find it, fill in its parameters, and run it on an engine."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from kg.errors import UsageError
+from kg.neo4j.connection import Server
+from kg.query.parameters import bind, resolve_names
+from kg.query.questions import Question
+from kg.query.table.rows import Rows
+from kg.records import Progress
+from kg.store.name_index import open_names
+from kg.store.snapshot import Snapshot
+
+_LONGEST_SECONDS = 10**6  # the engines take no endless limit; this one is eleven days
+
+
+def answer(
+    question: Question,
+    given: Mapping[str, Any],
+    snapshot: Snapshot | None,
+    server: Server | None,
+    seconds: float,
+    progress: Progress | None,
+) -> Rows:
+    """With a server, the snapshot only serves to look up names, and may be missing."""
+    if not seconds > 0:
+        raise UsageError("The time limit must be more than 0 seconds.")
+    values, notes = bind(question, given), list[str]()
+    if question.name_types and snapshot:
+        with open_names(snapshot) as names:
+            values, notes = resolve_names(question, values, names)
+    rows = _run(question, values, snapshot, server, min(seconds, _LONGEST_SECONDS), progress)
+    if question.in_library:
+        if server is None:
+            rows.notes.clear()  # the engine's remarks on a query that the user did not write
+        if rows and len(rows) == values.get("limit"):
+            rows.notes.append(f"These are the first {len(rows)}; -p limit=N gives more.")
+    rows.notes[:0] = notes
+    return rows
+
+
+def _run(
+    question: Question,
+    values: dict[str, Any],
+    snapshot: Snapshot | None,
+    server: Server | None,
+    seconds: float,
+    progress: Progress | None,
+) -> Rows:
+    if server:
+        if question.sparql:
+            raise UsageError("Neo4j does not answer SPARQL. Leave out --neo4j.")
+        from kg.neo4j.querying import run_remote
+
+        return run_remote(server, question.text, values, seconds)
+    assert snapshot
+    if question.sparql:
+        from kg.query.sparql.engine import run_sparql
+
+        return Rows(*run_sparql(snapshot, question.text, values, seconds, progress))
+    from kg.query.cypher.embedded import run_embedded
+
+    return run_embedded(snapshot, question.text, values, seconds)

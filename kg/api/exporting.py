@@ -1,0 +1,99 @@
+"""A graph, or a part of it, to a file or a browser."""
+
+import os
+import sys
+import webbrowser
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from kg.api.formats import check_ending, write_file
+from kg.errors import UsageError
+from kg.export.subset import select
+from kg.files.atomic import replacing
+from kg.records import GraphData
+from kg.schema import ENTITY_TYPES
+from kg.store.name_index import open_names
+from kg.store.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Exported:
+    """`str()` of it is what `kg export` prints."""
+
+    path: Path
+    nodes: int
+    edges: int
+    left_out: str | None = None  # what did not fit on a page, and how to choose a part
+
+    def __str__(self) -> str:
+        if self.left_out:
+            return f"Wrote {self.path}. {self.left_out}"
+        return f"Wrote {self.path}: {self.nodes:,} nodes and {self.edges:,} edges."
+
+
+def part_of(
+    snapshot: Snapshot,
+    min_confidence: float,
+    venues: Iterable[str],
+    years: Iterable[int],
+    entities: Iterable[str],
+) -> GraphData:
+    if not 0 <= min_confidence <= 1:
+        raise UsageError(f"A confidence is between 0 and 1, not {min_confidence}.")
+    with open_names(snapshot) as names:
+        ids = [names.find(name)[0].id for name in _several(entities)]
+    return select(
+        snapshot.data,
+        min_confidence=min_confidence,
+        venues=_several(venues),
+        years=_several(years),
+        entity_ids=ids,
+    )
+
+
+def _several(values: Any) -> Any:
+    """Callers will write `venues="ICLR"` and `years=2025`."""
+    return [values] if isinstance(values, str | int) else values
+
+
+def node_named(snapshot: Snapshot, name: str) -> str:
+    with open_names(snapshot) as names:
+        return names.find(name, (*ENTITY_TYPES, "Paper"))[0].id
+
+
+def write(
+    data: GraphData, path: Path, base_iri: str | None = None, focus: str | None = None
+) -> Exported:
+    if check_ending(path) != ".html":
+        write_file(data, path, base_iri=base_iri)
+        return Exported(path, len(data.nodes), len(data.edges))
+    if base_iri is not None:
+        raise UsageError(f"{path}: a base IRI is for RDF, and this is a page.")
+    from kg.explorer import render_page
+
+    page = render_page(data, title=page_title(data), focus=focus)
+    with replacing(path) as scratch:
+        scratch.write_bytes(page.html.encode())
+    return Exported(path, len(data.nodes), len(data.edges), page.left_out)
+
+
+def page_title(data: GraphData) -> str:
+    """Such as "ICLR 2025" or "3 venues, 2023–2025"."""
+    papers = [node.properties for node in data.nodes if node.type == "Paper"]
+    venues = sorted({paper["venue"] for paper in papers if "venue" in paper})
+    years = sorted({paper["year"] for paper in papers if "year" in paper})
+    span = "–".join(map(str, sorted({*years[:1], *years[-1:]})))
+    if len(venues) > 2:
+        return ", ".join(filter(None, [f"{len(venues)} venues", span]))
+    return f"{' and '.join(venues) or 'Papers'} {span}".strip()
+
+
+def open_in_browser(page: Path) -> None:
+    """Only on a desktop: elsewhere a text browser would take over the terminal."""
+    has_desktop = sys.platform in ("win32", "darwin") or any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
+    )
+    if has_desktop:
+        webbrowser.open(page.resolve().as_uri())

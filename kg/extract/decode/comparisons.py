@@ -1,0 +1,45 @@
+"""Whether a sentence says that a thing is beaten, or only matched.
+
+The labels hold too few denials for the model to learn them well, and a false "outperforms" is
+the costliest fact that it can get wrong.
+"""
+
+import re
+
+from kg.extract.features.words import Words
+
+BEATS = (
+    r"outperform|surpass|\bbeat|exceed|superior|better|improv|outpac|faster|higher|lower|gains?\b"
+    r"|stronger|\bmore\b|fewer|speed-?ups?|reduc|advantage|\bover\b"
+)
+_MATCHES = (
+    r"compara?bl[ey]|competitive|on[ -]par|\bmatch(?:es|ed|ing)?\b|rival(?:s|ing)"
+    r"|\bsimilar(?:ly)?\b|\bclose to|\bthe same\b|\bas (?:well|good|accurate) as"
+    r"|approach(?:es|ing) (?:that|the)\b"
+    r"|\blag(?:s|ging)?\b|\bbehind\b|underperform|\bworse\b|inferior|\btrails?\b|falls? short"
+    r"|(?:outperformed|surpassed|beaten) by"
+)
+_COMPARISON = re.compile(rf"(?P<matches>{_MATCHES})|{BEATS}", re.IGNORECASE)
+_OUTRIGHT = re.compile(r"outperform|surpass|\bbeat|superior", re.IGNORECASE)
+_NEGATED = re.compile(
+    r"(?:\bnot(?! only| just)|n['’]t|\bnever|\bcannot|\bno|\bfail\w* to)(?: \w+){0,2} $"
+)
+_ALTERNATIVE = re.compile(r"\bor(?: \w+){0,3} $")
+_REACH = 160  # characters
+
+
+def says_outright(sentence: str) -> bool:
+    return _OUTRIGHT.search(sentence) is not None
+
+
+def stance(words: Words, word: int) -> int:
+    """1 if the last comparison before this word beats it, -1 if it denies that, else 0."""
+    end = int(words.start[word])
+    start = max(words.sentences[words.sentence[word]][0], end - _REACH)
+    found = list(_COMPARISON.finditer(words.text, start, end))
+    if not found:
+        return 0
+    before = words.text[start : found[-1].start()]
+    if found[-1]["matches"]:
+        return 1 if len(found) > 1 and _ALTERNATIVE.search(before) else -1  # "beats or matches"
+    return -1 if _NEGATED.search(before) else 1

@@ -1,0 +1,1 @@
+"""A text to the arrays that the networks take."""

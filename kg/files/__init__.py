@@ -1,0 +1,1 @@
+"""Finding the shipped files, and writing a file safely."""

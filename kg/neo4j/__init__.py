@@ -1,0 +1,1 @@
+"""A Neo4j server: connecting, loading, querying, and the style for its Browser."""

@@ -1,0 +1,1 @@
+"""Cypher: checks on a statement, and the embedded engine."""

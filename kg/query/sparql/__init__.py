@@ -1,0 +1,1 @@
+"""SPARQL: checks on a statement, and the embedded engine."""

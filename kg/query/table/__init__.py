@@ -1,0 +1,1 @@
+"""An answer as rows, and rows as text."""

@@ -1,0 +1,1 @@
+"""The graph as RDF: its vocabulary, triples, ontology, shapes and writers."""

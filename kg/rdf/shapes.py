@@ -1,0 +1,91 @@
+"""The SHACL shapes, from the schema. They need neither the ontology nor inference."""
+
+from collections.abc import Iterable, Iterator
+
+from kg.rdf.turtle import block, collection, document
+from kg.rdf.vocabulary import Field, edge_term, node_fields, property_term, statement_fields
+from kg.schema import EDGES, NODES, NodeType
+
+_ONE = "sh:minCount 1 ; sh:maxCount 1"
+
+
+def shapes() -> str:
+    return document({"sh": "http://www.w3.org/ns/shacl#"}, _blocks())
+
+
+def _blocks() -> Iterator[str]:
+    # Found by its id and not by its class, so that a node that has lost its type is caught.
+    yield block(
+        "kg:NodeShape",
+        {
+            "a": ["sh:NodeShape"],
+            "sh:targetSubjectsOf": ["kg:id"],
+            "sh:nodeKind": ["sh:IRI"],
+            "sh:xone": [_classes(NODES)],
+        },
+    )
+    yield from map(_node_shape, NODES.values())
+    yield _statement_shape()
+    for name, edge in EDGES.items():
+        sources = {source for source, _ in edge.ends}
+        yield block(
+            f"{edge_term(name)}Shape",
+            {
+                "a": ["sh:NodeShape"],
+                "sh:targetSubjectsOf": [edge_term(name)],
+                "sh:or": [_classes(sources)],
+            },
+        )
+
+
+def _node_shape(node: NodeType) -> str:
+    properties = list(map(_literal_property, node_fields(node)))
+    for name, edge in EDGES.items():
+        if targets := {target for source, target in edge.ends if source == node.name}:
+            properties.append(f"[ sh:path {edge_term(name)} ; sh:or {_classes(targets)} ]")
+    return block(
+        f"kg:{node.name}Shape",
+        {
+            "a": ["sh:NodeShape"],
+            "sh:targetClass": [f"kg:{node.name}"],
+            "sh:class": [f"kg:{label}" for label in node.labels[1:]],
+            "sh:property": properties,
+        },
+    )
+
+
+def _statement_shape() -> str:
+    stated = [edge for edge in EDGES.values() if edge.properties]
+    predicates = collection(edge_term(edge.name) for edge in stated)
+    fields = dict.fromkeys(field for edge in stated for field in statement_fields(edge))
+    return block(
+        "kg:StatementShape",
+        {
+            "a": ["sh:NodeShape"],
+            "sh:targetClass": ["rdf:Statement"],
+            "sh:targetSubjectsOf": ["rdf:subject"],
+            "sh:class": ["rdf:Statement"],
+            "sh:property": [
+                f"[ sh:path rdf:subject ; sh:nodeKind sh:IRI ; {_ONE} ]",
+                f"[ sh:path rdf:predicate ; sh:in {predicates} ; {_ONE} ]",
+                f"[ sh:path rdf:object ; sh:class kg:Entity ; {_ONE} ]",
+                f"[ sh:path {property_term('paper')} ; sh:class kg:Paper ; {_ONE} ]",
+                *map(_literal_property, fields),
+            ],
+        },
+    )
+
+
+def _literal_property(field: Field) -> str:
+    rules = [f"sh:path {field.term}", f"sh:datatype {field.datatype}"]
+    if field.required:
+        rules.append("sh:minCount 1")
+    if not field.repeats:
+        rules.append("sh:maxCount 1")
+    if field.term == property_term("confidence"):
+        rules += ["sh:minInclusive 0", "sh:maxInclusive 1"]
+    return f"[ {' ; '.join(rules)} ]"
+
+
+def _classes(types: Iterable[str]) -> str:
+    return collection(f"[ sh:class kg:{name} ]" for name in sorted(types))

@@ -1,0 +1,1 @@
+"""The graph file, and the caches that are derived from it."""

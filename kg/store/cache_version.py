@@ -1,0 +1,30 @@
+"""Which cached files go with a graph file."""
+
+import hashlib
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from kg.files.shipped import shipped
+from kg.store.graph_file import Store
+from kg.store.identity import digest
+
+
+def version_of(store: Store) -> str:
+    return f"v-{digest(store.setting('revision') + _code_version())}"
+
+
+@cache
+def _code_version() -> str:
+    """Changes with all that shapes a cached file, so that an upgrade never meets a stale one."""
+    package, content = Path(__file__).parents[1], hashlib.sha256()
+    rooms = ("api", "query", "rdf", "resolve", "store", "text")
+    patterns = ("*.py", "resolve/*.toml", *(f"{room}/**/*.py" for room in rooms))
+    files = [file for pattern in patterns for file in sorted(package.glob(pattern))]
+    for file in (*files, shipped("schema/graph.toml"), shipped("data/lexicon.tsv")):
+        content.update(file.read_bytes())
+    for name in ("kglite", "pyoxigraph"):  # their versions, without the time to import them
+        if (engine := find_spec(name)) and engine.origin:
+            releases = Path(engine.origin).parent.parent.glob(f"{name}-*-info")
+            content.update(" ".join(sorted(release.name for release in releases)).encode())
+    return content.hexdigest()

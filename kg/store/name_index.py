@@ -1,0 +1,118 @@
+"""Finding an entity or a paper by a name that a person typed."""
+
+import sqlite3
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from kg.errors import KGError
+from kg.records import GraphData
+from kg.schema import ENTITY_TYPES
+from kg.store.snapshot import Snapshot
+from kg.text.names import spelling_key
+from kg.text.suggestions import suggestion
+
+
+@dataclass(frozen=True)
+class Match:
+    id: str
+    type: str
+    name: str
+    papers: int
+
+
+class Names:
+    """Every spelling of every entity and paper, in SQLite so that a look-up loads nothing."""
+
+    def __init__(self, index: sqlite3.Connection) -> None:
+        self._index = index
+
+    def find(self, name: str, types: Collection[str] = ENTITY_TYPES) -> list[Match]:
+        """The nodes of these types that `name` may mean, the likeliest first; never none."""
+        name = name.encode(errors="replace").decode().strip()
+        rows = self._index.execute(
+            "SELECT spelling, id, type, name, papers FROM names WHERE key IN (?, ?) OR id = ?",
+            [*_keys(name), name],
+        )
+
+        def closeness(found: tuple[str, Match]) -> tuple[bool, bool, bool, int, str]:
+            spelling, match = found
+            other_letters = spelling.casefold() != name.casefold()
+            return match.id != name, other_letters, spelling != name, -match.papers, match.id
+
+        found = sorted(((row[0], Match(*row[1:])) for row in rows), key=closeness)
+        matches = list(dict.fromkeys(match for _, match in found))
+        if fitting := [match for match in matches if match.type in types]:
+            return fitting
+        wanted = _in_words(types)
+        if matches:
+            article = "an" if wanted.startswith("entity") else "a"
+            raise KGError(f'"{name}" is a {matches[0].type.lower()}, not {article} {wanted}.')
+        raise KGError(f'No {wanted} is called "{name}".{suggestion(name, self._spellings(types))}')
+
+    def _spellings(self, types: Collection[str]) -> Iterator[str]:
+        rows = self._index.execute("SELECT spelling, type FROM names ORDER BY papers DESC, rowid")
+        return (spelling for spelling, its_type in rows if its_type in types)
+
+
+def _keys(name: str) -> tuple[str, str]:
+    """In lower case too, since only letter case tells the S of 3DGS from a plural."""
+    return spelling_key(name), spelling_key(name.lower())
+
+
+def _in_words(types: Collection[str]) -> str:
+    if set(ENTITY_TYPES) <= set(types):
+        types = ["entity", *(name for name in types if name not in ENTITY_TYPES)]
+    return " or ".join(types).lower()
+
+
+def _index_rows(data: GraphData) -> Iterator[tuple[str, str, str, str, str, int]]:
+    """A paper goes by its title, its identifiers and the proper names that it introduces."""
+    named = {node.id: node for node in data.nodes if node.properties.get("named")}
+    introduced: dict[str, list[str]] = {}
+    for edge in data.edges:
+        if edge.type == "PROPOSES" and edge.target in named:
+            introduced.setdefault(edge.source, []).extend(edge.properties["forms"])
+    for node in data.nodes:
+        known = node.properties
+        if node.type == "Paper":
+            others = [known[key] for key in ("doi", "arxiv", "citekey") if key in known]
+            others += introduced.get(node.id, [])
+        elif node.type in ENTITY_TYPES:
+            others = known["aliases"]
+        else:
+            continue
+        for spelling in dict.fromkeys([known["name"], *others]):
+            for key in dict.fromkeys(_keys(spelling)):
+                yield key, spelling, node.id, node.type, known["name"], known.get("papers", 0)
+
+
+def _fill(index: sqlite3.Connection, data: GraphData) -> None:
+    index.executescript(
+        """PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
+        CREATE TABLE names (key TEXT, spelling TEXT, id TEXT, type TEXT, name TEXT, papers INT);"""
+    )
+    index.executemany("INSERT INTO names VALUES (?, ?, ?, ?, ?, ?)", _index_rows(data))
+    index.executescript("CREATE INDEX by_key ON names (key); CREATE INDEX by_id ON names (id);")
+
+
+def names_file(snapshot: Snapshot) -> Path:
+    def write(path: Path) -> None:
+        try:
+            with closing(sqlite3.connect(path)) as index:
+                _fill(index, snapshot.data)
+        except sqlite3.Error as error:
+            raise OSError(str(error)) from error
+
+    return snapshot.cached("names.sqlite", write)
+
+
+@contextmanager
+def open_names(snapshot: Snapshot) -> Iterator[Names]:
+    path = names_file(snapshot)
+    try:
+        with closing(sqlite3.connect(path)) as index:
+            yield Names(index)
+    except sqlite3.Error as error:
+        raise KGError(f"{path}: {error}. Delete this file; it is made again.") from error

@@ -1,0 +1,101 @@
+"""One state of a graph, and the files derived from it that are worth keeping between commands."""
+
+import gc
+import math
+import shutil
+import tempfile
+import time
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from kg.errors import KGError
+from kg.files.atomic import replacing
+from kg.records import GraphData
+
+
+def cache_folder(graph: Path) -> Path:
+    """Beside the graph, and safe to delete."""
+    graph = graph.resolve()
+    return graph.with_name(f".{graph.name}.cache")
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Making a million objects that all stay alive goes twice as fast without the collector."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+class Snapshot:
+    """`graph_id` stays as a graph grows; `version` changes with its content or our code."""
+
+    def __init__(
+        self, graph: Path, graph_id: str, version: str, resolve: Callable[[], GraphData]
+    ) -> None:
+        self.graph_id = graph_id
+        self.version = version
+        self._graph = graph
+        self._resolve = resolve
+
+    @cached_property
+    def data(self) -> GraphData:
+        """The whole graph. Slow for a large one: what must start quickly uses `cached`."""
+        made: list[GraphData] = []
+
+        def write(path: Path) -> None:
+            made.append(self._resolve())
+            path.write_bytes(msgspec.msgpack.encode(made[0]))
+
+        with collector_paused():
+            with suppress(KGError, OSError, msgspec.DecodeError):  # a full disk, a damaged file
+                saved = self.cached("graph.msgpack", write)
+                if not made:
+                    return msgspec.msgpack.decode(saved.read_bytes(), type=GraphData)
+            return made[0] if made else self._resolve()
+
+    def cached(self, name: str, write: Callable[[Path], None]) -> Path:
+        """The file `name` for this state of the graph; `write` makes it if it is not there.
+
+        A process that finds another making it waits, since that can take minutes and gigabytes.
+        """
+        path = cache_folder(self._graph) / self.version / name
+        if path.exists():
+            return path
+        from filelock import FileLock
+
+        with ExitStack() as stack:
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                lock = path.with_name(f"{name}.lock")
+                lock.open("ab").close()  # on Windows, filelock takes "not allowed" for "busy"
+                stack.enter_context(FileLock(lock))
+            except (OSError, NotImplementedError):  # read-only, or a file system without locks
+                path = self._temporary_folder / name
+            if not path.exists():
+                with replacing(path, alone=True) as scratch:
+                    write(scratch)
+        return path
+
+    @cached_property
+    def _temporary_folder(self) -> Path:
+        temporary = Path(tempfile.mkdtemp(prefix="kg-"))
+        weakref.finalize(self, shutil.rmtree, temporary, ignore_errors=True)
+        return temporary
+
+
+def drop_caches(graph: Path, keep: str, unless_younger_than: float = -math.inf) -> None:
+    """Those of every version but `keep`. A young one may be another command's, which still runs."""
+    for folder in cache_folder(graph).glob("v-*"):
+        with suppress(OSError):
+            if folder.name != keep and time.time() - folder.stat().st_mtime >= unless_younger_than:
+                shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,1 @@
+"""Sentences, spelling, and the keys that names are compared by."""

@@ -1,0 +1,31 @@
+"""What a person may have meant by a name that is not known."""
+
+import difflib
+from collections.abc import Iterable
+
+from kg.text.spelling import form_key
+
+_ALWAYS_COMPARED = 20_000
+
+
+def nearest_names(name: str, names: Iterable[str], most: int = 5) -> list[str]:
+    """Of `names`, given best first, those spelt most like `name` or holding it."""
+    by_key: dict[str, str] = {}
+    for known in names:
+        by_key.setdefault(form_key(known), known)
+    wanted = form_key(name)[:200]
+    # Comparing is slow, so a rare name must begin or end as the wanted one does.
+    options = (
+        key
+        for rank, key in enumerate(by_key)
+        if rank < _ALWAYS_COMPARED or key[:2] == wanted[:2] or key[-4:] == wanted[-4:]
+    )
+    close = difflib.get_close_matches(wanted, options, most, 0.65)
+    holding = [key for key in by_key if wanted and wanted in key][:most]
+    # Those that hold it are in order of use, so a few go before the more distant spellings.
+    return [by_key[key] for key in dict.fromkeys(close[:2] + holding[:2] + close + holding)][:most]
+
+
+def suggestion(name: str, names: Iterable[str]) -> str:
+    nearest = nearest_names(name, names)
+    return f" The nearest names: {', '.join(nearest)}." if nearest else ""
