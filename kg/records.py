@@ -47,6 +47,11 @@ class FoundEntity:
     evidence: Span
     confidence: float
 
+    @property
+    def anonymous(self) -> bool:
+        """Whether it is the paper's own unnamed method."""
+        return not self.forms
+
 
 @dataclass(frozen=True, slots=True)
 class FoundRelation:
@@ -74,6 +79,24 @@ class FoundResult:
     baseline: int | None
     evidence: Span
     confidence: float
+    reduction: bool = False  # a gain that the text words as a cut
+
+
+@dataclass(frozen=True, slots=True)
+class FoundLimitation:
+    """`entity` is a position in Extraction.entities."""
+
+    entity: int
+    evidence: Span
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class FoundTopic:
+    """`id` is that of `schema/topics.tsv`."""
+
+    id: str
+    confidence: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +107,14 @@ class Extraction:
     relations: tuple[FoundRelation, ...] = ()
     results: tuple[FoundResult, ...] = ()
     code: tuple[str, ...] = ()
+    limitations: tuple[FoundLimitation, ...] = ()
+    kind: str | None = None
+    problem: Span | None = None
+    contribution: Span | None = None
+    finding: Span | None = None
+    topics: tuple[FoundTopic, ...] = ()  # the surest first
+    possible_topics: tuple[FoundTopic, ...] = ()  # too doubtful for the graph, not for a survey
+    capped: bool = False  # the text had more entities or numbers than the model takes at once
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,6 +36,14 @@ class EdgeType:
     properties: tuple[Property, ...]
 
 
+@dataclass(frozen=True)
+class Topic:
+    id: str
+    name: str
+    area: str  # the id of its area; empty for an area
+    scope: str
+
+
 _DECLARED = tomllib.loads(shipped("schema/graph.toml").read_text(encoding="utf-8"))
 
 
@@ -66,6 +74,17 @@ ROLES = ("proposes", "baseline", "trains", "uses", "mentions")
 SLOT_EDGES: dict[str, str] = {
     edge["slot"]: name for name, edge in _DECLARED["edges"].items() if "slot" in edge
 }
+
+PAPER_KINDS = ("method", "resource", "study", "theory", "position")
+KEY_SENTENCES = ("problem", "contribution", "finding")
+
+
+def _read_topics() -> dict[str, Topic]:
+    _, *lines = shipped("schema/topics.tsv").read_text(encoding="utf-8").splitlines()
+    return {cells[0]: Topic(*cells) for cells in (line.split("\t") for line in lines)}
+
+
+TOPICS = _read_topics()  # areas too
 
 ALWAYS_NAMED = {"Benchmark": True, "Task": False}  # the other types may be either
 
