@@ -6,12 +6,12 @@ import re
 import pytest
 
 from kg import Graph, KGError
+from kg.api.building import _warm
 from kg.errors import UsageError
 from kg.files.shipped import shipped
 from kg.query.cypher.embedded import run_embedded
 from kg.query.cypher.statement import parameters_in
 from kg.query.questions import find_question, list_questions
-from kg.store.cache_version import warm
 from kg.text import suggestions
 from tests.small_graph import small_graph
 from tests.support import graph_of, stated
@@ -135,7 +135,7 @@ def test_a_name_with_two_meanings_takes_the_commoner_and_tells_of_the_other(tmp_
 
 
 def test_a_warmed_graph_answers_without_loading_the_whole_graph(tmp_path):
-    warm(small_graph(tmp_path / "graph.kg")._snapshot())
+    _warm(small_graph(tmp_path / "graph.kg")._snapshot())
     graph = Graph(tmp_path / "graph.kg")
     assert graph.query("who-uses")
     assert graph.show("DPO")
@@ -151,7 +151,7 @@ def test_an_open_graph_sees_new_papers(tmp_path):
 
 def test_a_damaged_cache_is_named(tmp_path):
     graph = small_graph(tmp_path / "graph.kg")
-    warm(graph._snapshot())
+    _warm(graph._snapshot())
     for name, question in [("engine.kgl", "top-tasks"), ("names.sqlite", "who-uses")]:
         next(tmp_path.glob(f".*/*/{name}")).write_bytes(b"damaged" * 99)
         with pytest.raises(KGError, match=f"{name}.*Delete this file"):
