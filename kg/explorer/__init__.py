@@ -3,10 +3,10 @@
 import html
 from dataclasses import dataclass
 
-from kg.explorer.cut import cut_to_size
 from kg.explorer.document import fill_template
 from kg.explorer.overview import overview
 from kg.explorer.packing import pack
+from kg.explorer.size_limit import cut_to_size
 from kg.records import GraphData
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import networkx as nx
 
 from kg.explorer.areas import Area, find_areas, used_together
-from kg.explorer.layout import spread
+from kg.explorer.layout import even_layout
 from kg.records import GraphData
 from kg.schema import EDGES
 
@@ -21,13 +21,13 @@ def overview(data: GraphData, number: dict[str, int]) -> dict[str, Any]:
     """`placed` lists [node, x, y], and is empty where the areas are drawn."""
     if len(number) <= MOST_DRAWN_WHOLE:
         return {"placed": _placed(_linked(data, number)), "areas": []}
-    topics = _topics(data, number)
-    areas = find_areas(topics)
+    entities_of = _entities_used(data, number)
+    areas = find_areas(entities_of)
     if not areas:
-        uses = Counter(entity for used in topics.values() for entity in used)
+        uses = Counter(entity for used in entities_of.values() for entity in used)
         leading = [entity for entity, _ in uses.most_common(MOST_DRAWN_OF_AREA)]
-        return {"placed": _placed(used_together(topics, leading)), "areas": []}
-    centres = spread(_bordering(topics, areas))
+        return {"placed": _placed(used_together(entities_of, leading)), "areas": []}
+    centres = even_layout(_area_graph(entities_of, areas))
     products = {
         number[node.id]
         for node in data.nodes
@@ -36,24 +36,24 @@ def overview(data: GraphData, number: dict[str, int]) -> dict[str, Any]:
     described = [
         {
             "shared": area.shared,
-            "leader": _namesake(area, products),
+            "leader": _label_entity(area, products),
             "centre": centres[place],
             "papers": area.papers,
             "entities": list(area.entities),
-            "placed": _placed(used_together(topics, list(area.entities)[:MOST_DRAWN_OF_AREA])),
+            "placed": _placed(used_together(entities_of, list(area.entities)[:MOST_DRAWN_OF_AREA])),
         }
         for place, area in enumerate(areas)
     ]
     return {"placed": [], "areas": described}
 
 
-def _namesake(area: Area, products: set[int]) -> int:
+def _label_entity(area: Area, products: set[int]) -> int:
     """An area is better named after an idea than after one model or benchmark."""
     return max(area.entities, key=lambda e: area.entities[e] / (3 if e in products else 1))
 
 
 def _placed(graph: "nx.Graph[int]") -> list[tuple[int, float, float]]:
-    return [(node, x, y) for node, (x, y) in spread(graph, _LABEL_ROOM).items()]
+    return [(node, x, y) for node, (x, y) in even_layout(graph, _LABEL_ROOM).items()]
 
 
 def _linked(data: GraphData, number: dict[str, int]) -> "nx.Graph[int]":
@@ -70,21 +70,21 @@ def _linked(data: GraphData, number: dict[str, int]) -> "nx.Graph[int]":
     return graph
 
 
-def _topics(data: GraphData, number: dict[str, int]) -> dict[int, list[int]]:
+def _entities_used(data: GraphData, number: dict[str, int]) -> dict[int, list[int]]:
     """What each paper works with. Background mentions and metrics say little of its area."""
     metrics = {node.id for node in data.nodes if node.type == "Metric"}
-    topics = defaultdict(list)
+    entities_of = defaultdict(list)
     for edge in data.edges:
         is_work = EDGES[edge.type].group == "role" and edge.type != "MENTIONS"
         if is_work and edge.target not in metrics:
-            topics[number[edge.source]].append(number[edge.target])
-    return topics
+            entities_of[number[edge.source]].append(number[edge.target])
+    return entities_of
 
 
-def _bordering(topics: dict[int, list[int]], areas: list[Area]) -> "nx.Graph[int]":
+def _area_graph(entities_of: dict[int, list[int]], areas: list[Area]) -> "nx.Graph[int]":
     """The areas, joined by the papers that draw on both."""
     area_of = {entity: place for place, area in enumerate(areas) for entity in area.entities}
-    touched = (sorted({area_of[e] for e in used if e in area_of}) for used in topics.values())
+    touched = (sorted({area_of[e] for e in used if e in area_of}) for used in entities_of.values())
     graph: nx.Graph[int] = nx.Graph()
     graph.add_nodes_from(range(len(areas)))
     for (a, b), shared in Counter(p for some in touched for p in combinations(some, 2)).items():

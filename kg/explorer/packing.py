@@ -7,6 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
+from kg.export.subset import Support
 from kg.records import GraphData, Node
 from kg.schema import EDGES, ENTITY_TYPES, NODES, SLOT_EDGES
 
@@ -46,14 +47,15 @@ def pack(data: GraphData) -> Packed:
     entities = [node for node in data.nodes if node.type in ENTITY_TYPES]
     number = {node.id: place for place, node in enumerate(papers + entities)}
     texts = {paper.id: _PaperText(paper) for paper in papers}
+    support = Support(data)
     graph = {
         "edgeTypes": [[edge.name, edge.group, edge.description] for edge in EDGES.values()],
         "papers": [
             [paper.id, *map(paper.properties.get, ("name", "venue", "year"))] for paper in papers
         ],
         "entities": [_entity_row(entity) for entity in entities],
-        "facts": _facts(data, number, texts),
-        "results": _results(data, number, texts),
+        "facts": _facts(data, support, number, texts),
+        "results": _results(data, support, number, texts),
     }
     return Packed(graph, [text.packed() for text in texts.values()], number)
 
@@ -72,8 +74,10 @@ def _percent(confidence: float) -> int:
     return int(round(confidence * 100, 6))
 
 
-def _facts(data: GraphData, number: dict[str, int], texts: dict[str, _PaperText]) -> list[int]:
-    """Six numbers an edge: source, type, target, paper, sentence, confidence."""
+def _facts(
+    data: GraphData, support: Support, number: dict[str, int], texts: dict[str, _PaperText]
+) -> list[int]:
+    """Seven numbers an edge: source, type, target, paper, sentence, confidence, support."""
     type_number = {name: place for place, name in enumerate(EDGES)}
     facts = []
     for edge in data.edges:
@@ -82,25 +86,27 @@ def _facts(data: GraphData, number: dict[str, int], texts: dict[str, _PaperText]
             continue
         facts += [number[edge.source], type_number[edge.type], number[edge.target]]
         if group == "family":
-            facts += [_NOTHING, _NOTHING, 100]
+            facts += [_NOTHING, _NOTHING, 100, 100]
             continue
-        paper = edge.properties.get("paper", edge.source)
+        paper = support.paper_of(edge)
         sentence = texts[paper].sentence_number(edge.properties["evidence"])
         facts += [number[paper], sentence, _percent(edge.properties["confidence"])]
+        facts.append(_percent(support.of_edge(edge)))
         if group == "role":
             texts[paper].forms[number[edge.target]] = edge.properties["forms"]
     return facts
 
 
 def _results(
-    data: GraphData, number: dict[str, int], texts: dict[str, _PaperText]
+    data: GraphData, support: Support, number: dict[str, int], texts: dict[str, _PaperText]
 ) -> list[dict[str, Any]]:
-    claimant = {edge.target: edge.source for edge in data.edges if edge.type == "CLAIMS"}
+    claimant = support.claimant
     slot_of = {edge_type: slot for slot, edge_type in SLOT_EDGES.items()}
-    slots: dict[str, dict[str, int]] = defaultdict(dict)
+    slots: dict[str, list[tuple[str, int, int]]] = defaultdict(list)
     for edge in data.edges:
         if edge.type in slot_of:
-            slots[edge.source][slot_of[edge.type]] = number[edge.target]
+            filled = slot_of[edge.type], number[edge.target], _percent(support.of_edge(edge))
+            slots[edge.source].append(filled)
     return [
         {
             "paper": number[claimant[node.id]],
@@ -108,7 +114,8 @@ def _results(
             "kind": node.properties["kind"],
             "sentence": texts[claimant[node.id]].sentence_number(node.properties["evidence"]),
             "confidence": _percent(node.properties["confidence"]),
-            "slots": slots[node.id],
+            "support": _percent(support.of_result[node.id]),
+            "fillers": slots[node.id],
         }
         for node in data.nodes
         if NODES[node.type].group == "result"

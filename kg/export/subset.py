@@ -1,7 +1,7 @@
 """A part of a graph that is itself a whole graph: every export format takes it as it is."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 
 from kg.errors import KGError
 from kg.records import Edge, GraphData, Node
@@ -68,22 +68,65 @@ def with_versions(data: GraphData, entity_ids: Iterable[str]) -> set[str]:
 def papers_naming(
     data: GraphData, entity_ids: Collection[str], min_confidence: float = 0.0
 ) -> set[str]:
-    return {edge.source for edge in _roles(data, min_confidence) if edge.target in entity_ids}
+    return {
+        edge.source
+        for edge in data.edges
+        if _GROUP[edge.type] == "role"
+        and edge.target in entity_ids
+        and edge.properties["confidence"] >= min_confidence
+    }
 
 
-def _roles(data: GraphData, min_confidence: float) -> Iterator[Edge]:
-    return (e for e in data.edges if _GROUP[e.type] == "role" and _is_sure(e, min_confidence))
+class Support:
+    """The highest `min_confidence` that keeps each fact: the one rule of exports and the page.
 
+    A fact is no surer than what it rests on: a relation on its paper's naming of both ends, a
+    result on that of its system, and a result's slot on the result and the naming of the filler.
+    """
 
-def _is_sure(fact: Node | Edge, min_confidence: float) -> bool:
-    return bool(fact.properties["confidence"] >= min_confidence)
+    def __init__(self, data: GraphData) -> None:
+        self._naming: dict[tuple[str, str], float] = {
+            (edge.source, edge.target): edge.properties["confidence"]
+            for edge in data.edges
+            if _GROUP[edge.type] == "role"
+        }
+        self.claimant = {e.target: e.source for e in data.edges if _GROUP[e.type] == "claim"}
+        system = {e.source: e.target for e in data.edges if e.type == SLOT_EDGES["system"]}
+        self.of_result: dict[str, float] = {
+            node.id: min(
+                node.properties["confidence"], self._naming[self.claimant[node.id], system[node.id]]
+            )
+            for node in data.nodes
+            if NODES[node.type].group == "result"
+        }
+
+    def paper_of(self, edge: Edge) -> str:
+        """The paper that states an edge. None states a `VERSION_OF`."""
+        return str(edge.properties.get("paper") or self.claimant.get(edge.source, edge.source))
+
+    def of_edge(self, edge: Edge) -> float:
+        paper = self.paper_of(edge)
+        match _GROUP[edge.type]:
+            case "role":
+                return self._naming[paper, edge.target]
+            case "relation":
+                own: float = edge.properties["confidence"]
+                return min(own, self._naming[paper, edge.source], self._naming[paper, edge.target])
+            case "claim":
+                return self.of_result[edge.target]
+            case _:
+                return min(self.of_result[edge.source], self._naming[paper, edge.target])
 
 
 def said_by(data: GraphData, paper_ids: Collection[str], min_confidence: float = 0.0) -> GraphData:
-    """The papers, and each fact of theirs whose entities they still name."""
-    named = {(e.source, e.target) for e in _roles(data, min_confidence) if e.source in paper_ids}
-    paper_counts = Counter(entity for _, entity in named)
-    claimant = _kept_results(data, named, min_confidence)
+    """The papers, and each fact of theirs that has enough `Support`."""
+    support = Support(data)
+
+    def holds(edge: Edge) -> bool:
+        return support.paper_of(edge) in paper_ids and support.of_edge(edge) >= min_confidence
+
+    paper_counts = Counter(e.target for e in data.edges if _GROUP[e.type] == "role" and holds(e))
+    results = {e.target for e in data.edges if _GROUP[e.type] == "claim" and holds(e)}
     families = {e.source: e.target for e in data.edges if _GROUP[e.type] == "family"}
 
     nodes = []
@@ -91,21 +134,8 @@ def said_by(data: GraphData, paper_ids: Collection[str], min_confidence: float =
         if node.id in paper_counts:
             properties = node.properties | {"papers": paper_counts[node.id]}
             nodes.append(Node(node.id, node.type, properties))
-        elif node.id in paper_ids or node.id in claimant:
+        elif node.id in paper_ids or node.id in results:
             nodes.append(node)
-
-    def holds(edge: Edge) -> bool:
-        match _GROUP[edge.type]:
-            case "role":
-                return (edge.source, edge.target) in named
-            case "relation":
-                paper = edge.properties["paper"]
-                ends_named = (paper, edge.source) in named and (paper, edge.target) in named
-                return ends_named and _is_sure(edge, min_confidence)
-            case "claim":
-                return edge.target in claimant
-            case _:
-                return (claimant.get(edge.source), edge.target) in named
 
     edges = []
     for edge in data.edges:
@@ -120,18 +150,3 @@ def said_by(data: GraphData, paper_ids: Collection[str], min_confidence: float =
             if family is not None:
                 edges.append(Edge(edge.source, edge.type, family, edge.properties))
     return GraphData(nodes, edges)
-
-
-def _kept_results(
-    data: GraphData, named: set[tuple[str, str]], min_confidence: float
-) -> dict[str, str]:
-    """The paper of each result that is sure enough and still has its system."""
-    claimant = {e.target: e.source for e in data.edges if _GROUP[e.type] == "claim"}
-    system = {e.source: e.target for e in data.edges if e.type == SLOT_EDGES["system"]}
-    return {
-        node.id: claimant[node.id]
-        for node in data.nodes
-        if NODES[node.type].group == "result"
-        and _is_sure(node, min_confidence)
-        and (claimant[node.id], system.get(node.id)) in named
-    }

@@ -12,7 +12,7 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
-from kg.explorer import cut, render_page
+from kg.explorer import render_page, size_limit
 from kg.records import Edge, GraphData, Node
 
 FIELDS = ["protein folding", "speech recognition", "robot grasping", "theorem proving"]
@@ -88,9 +88,9 @@ def test_no_view_has_labels_that_overlap_or_leave_the_screen(explore, html, size
 
 
 def test_too_many_papers_are_cut_to_the_newest_and_the_page_says_so(explore, data, monkeypatch):
-    monkeypatch.setattr(cut, "MOST_PAPERS", 400)
-    assert cut.cut_to_size(data, None) == (data, None)
-    monkeypatch.setattr(cut, "MOST_PAPERS", 100)
+    monkeypatch.setattr(size_limit, "MOST_PAPERS", 400)
+    assert size_limit.cut_to_size(data, None) == (data, None)
+    monkeypatch.setattr(size_limit, "MOST_PAPERS", 100)
     page = render_page(data, title="Four fields")
     assert (
         "100 of the graph's 400 papers (the newest) and leaves out the other 300" in page.left_out
@@ -107,8 +107,8 @@ def test_too_many_papers_are_cut_to_the_newest_and_the_page_says_so(explore, dat
     [("robot grasping", range(2, 400, 4)), ("Coinage0", [0]), ("paper-1", [1])],
 )
 def test_the_cut_keeps_the_surroundings_of_the_focus(data, monkeypatch, focus, needed):
-    monkeypatch.setattr(cut, "MOST_PAPERS", 120)
-    part, _ = cut.cut_to_size(data, focus)
+    monkeypatch.setattr(size_limit, "MOST_PAPERS", 120)
+    part, _ = size_limit.cut_to_size(data, focus)
     assert {focus, *(f"paper-{n}" for n in needed)} <= {node.id for node in part.nodes}
 
 

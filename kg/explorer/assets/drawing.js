@@ -1,10 +1,10 @@
 // Shows a scene with vis. A scene has marks (nodes with their places), arrows, and maybe regions.
-import { spanAt } from "./cells.js";
 import { byId, counted } from "./dom.js";
 import { isPaper, nodeTypes } from "./graph.js";
 import { placeLabels, touches } from "./labels.js";
 import { clamp, greatest } from "./lists.js";
 import { paintLabel, paintRegions, paintRing, paintTip, pictureOf, themeColours } from "./paint.js";
+import { spanAt } from "./voronoi.js";
 
 // vis's shapes of one size differ in area; these factors even them out.
 const SHAPE_SIZES = { dot: 1, diamond: 1.2, square: 0.88, triangle: 0.95, triangleDown: 0.95 };
@@ -31,10 +31,10 @@ export class Drawing {
     return { width: this.element.clientWidth, height: this.element.clientHeight };
   }
 
-  show(scene, sieve) {
+  show(scene, filter) {
     // After an expansion the keyboard carries on from the same node.
     const lit = scene.centre && scene.centre === this.scene.centre ? this.lit : null;
-    Object.assign(this, { scene, sieve, lit, colours: themeColours() });
+    Object.assign(this, { scene, filter, lit, colours: themeColours() });
     this.network.setSize(`${this.size.width}px`, `${this.size.height}px`);
     this.network.setData({
       nodes: scene.marks.map((mark) => visNode(mark, this.colours)),
@@ -90,7 +90,7 @@ export class Drawing {
   }
 
   describe(node) {
-    const papers = isPaper(node) ? "" : `, ${counted(this.sieve.papersOf(node), "paper")}`;
+    const papers = isPaper(node) ? "" : `, ${counted(this.filter.papersOf(node), "paper")}`;
     return `${node.name} (${node.type}${papers})`;
   }
 

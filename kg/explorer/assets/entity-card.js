@@ -1,7 +1,4 @@
 // The panel of an entity.
-import { counted, el, separated } from "./dom.js";
-import { areas, edgeTypes, isRole, otherEnd, years } from "./graph.js";
-import { greatest, groupedBy, largestFirst } from "./lists.js";
 import {
   barRow,
   capitalised,
@@ -15,8 +12,11 @@ import {
   resultLine,
   section,
   viewLink,
-} from "./parts.js";
-import { statementsOf } from "./sieve.js";
+} from "./components.js";
+import { counted, el, separated } from "./dom.js";
+import { statementsOf } from "./filter.js";
+import { areas, edgeTypes, isRole, otherEnd, years } from "./graph.js";
+import { greatest, groupedBy, largestFirst } from "./lists.js";
 import { areaView, linkView } from "./view.js";
 
 // How an edge reads from the entity that it points at. Any other type is shown by its name.
@@ -39,8 +39,8 @@ const SEEN_FROM_TARGET = {
 };
 const incomingHeading = (type) => SEEN_FROM_TARGET[type.name] ?? type.name;
 
-export function entityCard(entity, sieve) {
-  const roles = sieve.rolesOf(entity);
+export function entityCard(entity, filter) {
+  const roles = filter.rolesOf(entity);
   const area = areas.find((one) => !one.shared && one.entities.includes(entity));
   const kind = [
     [glyphOf(entity.type), entity.type],
@@ -51,12 +51,12 @@ export function entityCard(entity, sieve) {
     cardHead(separated(kind, " · "), entity.name),
     aliasesOf(entity),
     area && el("p.quiet", {}, "Area: ", viewLink(areaView(area), area.name)),
-    familyOf(entity),
+    familyOf(entity, filter),
     papersByYear(entity, roles),
     papersByRole(entity, roles),
-    relationsOf(entity, sieve),
-    listing("Claimed results", sieve.resultsOf(entity), resultLine, { first: 4 }),
-    companionsOf(entity, roles, sieve),
+    relationsOf(entity, filter),
+    listing("Claimed results", filter.resultsOf(entity), resultLine, { first: 4 }),
+    companionsOf(entity, roles, filter),
   ];
 }
 
@@ -86,8 +86,8 @@ function aliasesOf(entity) {
   ];
 }
 
-function familyOf(entity) {
-  const family = (node) => node.facts.filter((fact) => fact.type.group === "family");
+function familyOf(entity, filter) {
+  const family = (node) => node.facts.filter((f) => f.type.group === "family" && filter.holds(f));
   const parentOf = (node) => family(node).find((fact) => fact.source === node)?.target;
   const ancestors = [];
   for (let up = parentOf(entity); up && !ancestors.includes(up); up = parentOf(up)) {
@@ -95,7 +95,7 @@ function familyOf(entity) {
   }
   const versions = family(entity).flatMap((fact) => (fact.target === entity ? [fact.source] : []));
   if (!ancestors.length && !versions.length) return null;
-  const byUse = largestFirst(versions, (version) => version.facts.length);
+  const byUse = largestFirst(versions, filter.papersOf);
   return section(
     "Family",
     ancestors.length > 0 && el("p", {}, "A version of ", separated(ancestors.map(nodeLink), " → ")),
@@ -130,12 +130,12 @@ function papersByRole(entity, roles) {
   return roles.length > 0 && section("Papers", groups);
 }
 
-function relationsOf(entity, sieve) {
-  const own = sieve.factsOf(entity).filter((fact) => fact.type.group === "relation");
+function relationsOf(entity, filter) {
+  const own = filter.factsOf(entity).filter((fact) => fact.type.group === "relation");
   const statements = largestFirst(
     statementsOf(own),
     (statement) => statement.papers,
-    (statement) => sieve.papersOf(otherEnd(statement, entity)),
+    (statement) => filter.papersOf(otherEnd(statement, entity)),
   );
   const render = (statement) => {
     const { source, target, papers } = statement;
@@ -152,8 +152,8 @@ function relationsOf(entity, sieve) {
   return own.length > 0 && section("Relations", groups);
 }
 
-function companionsOf(entity, roles, sieve) {
-  const fellows = roles.flatMap((role) => sieve.factsOf(role.paper).filter(isRole));
+function companionsOf(entity, roles, filter) {
+  const fellows = roles.flatMap((role) => filter.factsOf(role.paper).filter(isRole));
   const often = [...groupedBy(fellows, (role) => role.target)].filter(
     ([other, shared]) => other !== entity && shared.length > 1,
   );

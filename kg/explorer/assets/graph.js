@@ -23,25 +23,39 @@ export const isPaper = (node) => node.type === "Paper";
 
 /** A fact is one edge of the graph. Only a VERSION_OF has no paper. */
 export const facts = [];
-for (let at = 0, row = packed.facts; at < row.length; at += 6) {
-  const fact = {
+function addFact(fact) {
+  facts.push(fact);
+  fact.source.facts.push(fact);
+  if (fact.target !== fact.source) fact.target.facts.push(fact);
+}
+for (let at = 0, row = packed.facts; at < row.length; at += 7) {
+  addFact({
     source: nodes[row[at]],
     type: edgeTypes[row[at + 1]],
     target: nodes[row[at + 2]],
     paper: row[at + 3] < 0 ? null : nodes[row[at + 3]],
     sentence: row[at + 4],
     confidence: row[at + 5],
-  };
-  facts.push(fact);
-  fact.source.facts.push(fact);
-  if (fact.target !== fact.source) fact.target.facts.push(fact);
+    support: row[at + 6], // the highest setting of the confidence filter that keeps it
+  });
 }
+
+// Llama-3-8B is a version of Llama where a filter leaves out Llama 3, which that link `skips`.
+const familyLinks = new Map(facts.filter((f) => !f.paper).map((f) => [f.source, f]));
+for (const link of familyLinks.values()) {
+  const skips = [];
+  for (let up = familyLinks.get(link.target); up; up = familyLinks.get(up.target)) {
+    skips.push(up.source);
+    addFact({ ...link, target: up.target, skips: [...skips] });
+  }
+}
+
 export const isRole = (fact) => fact.type.group === "role";
 export const otherEnd = (fact, node) => (fact.source === node ? fact.target : fact.source);
 
 export const results = packed.results.map((result) => {
-  const slots = Object.entries(result.slots).map(([slot, number]) => [slot, nodes[number]]);
-  return { ...result, paper: nodes[result.paper], slots: Object.fromEntries(slots) };
+  const fillers = result.fillers.map(([slot, at, support]) => ({ slot, node: nodes[at], support }));
+  return { ...result, paper: nodes[result.paper], fillers };
 });
 
 export const years = distinct(papers.map((paper) => paper.year))

@@ -1,9 +1,9 @@
 // Where labels go. As on a map they keep their size at any zoom, and one that has no free place
 // is left out until there is room. vis would scale them, and let them overlap.
-import { spanAt } from "./cells.js";
+import { FONTS, shortened, textWidth, wrapped } from "./fonts.js";
 import { isPaper } from "./graph.js";
-import { FONTS, shortened, textWidth, wrapped } from "./lettering.js";
 import { clamp, greatest, largestFirst, total } from "./lists.js";
+import { spanAt } from "./voronoi.js";
 
 const LABEL_WIDTH = 180;
 const SIDES = { right: [1, 0], left: [-1, 0], below: [0, 1], above: [0, -1] };

@@ -1,17 +1,17 @@
 // Joins the parts: whenever the fragment changes, the page is shown anew from it.
+import { viewLink } from "./components.js";
 import { button, byId, download, el, fill } from "./dom.js";
 import { Drawing } from "./drawing.js";
 import { entityCard } from "./entity-card.js";
-import { setUpFilters, showFilters } from "./filters.js";
+import { Filter } from "./filter.js";
+import { setUpFilters, showFilters } from "./filter-controls.js";
 import { listenToGestures } from "./gestures.js";
 import { areas, isPaper, nodeWithId, packed, unpackTexts } from "./graph.js";
-import { areaScene, overviewScene } from "./maps.js";
-import { neighbourhoodScene } from "./neighbourhood.js";
+import { neighbourhoodScene } from "./neighbourhood-scene.js";
 import { areaCard, overviewCard } from "./overview-card.js";
+import { areaScene, overviewScene } from "./overview-scenes.js";
 import { linkCard, paperCard } from "./paper-card.js";
-import { viewLink } from "./parts.js";
 import { setUpSearch } from "./search.js";
-import { Sieve } from "./sieve.js";
 import { Table } from "./table.js";
 import {
   NO_FILTERS,
@@ -36,11 +36,11 @@ function changed(part, ...inputs) {
   return before !== lastInputs[part];
 }
 
-let sieve;
+let filter;
 function showView() {
   const view = currentView();
   const filters = Object.keys(NO_FILTERS).map((key) => view[key]);
-  if (changed("sieve", filters)) sieve = new Sieve(view);
+  if (changed("filter", filters)) filter = new Filter(view);
   const subject = {
     centre: nodeWithId(view.node),
     area: areas.find((area) => String(area.number) === view.area),
@@ -54,7 +54,7 @@ function showView() {
   if (
     changed("scene", place, view.open, filters, drawing.size, document.documentElement.className)
   ) {
-    drawing.show(sceneOf(view, subject), sieve);
+    drawing.show(sceneOf(view, subject), filter);
   }
   drawing.select(subject.picked, subject.ends);
   if (changed("around", view, lastInputs.scene)) showAroundDrawing(view);
@@ -67,8 +67,8 @@ function showView() {
 
 function sceneOf(view, { centre, area }) {
   const opened = view.open.map(nodeWithId).filter(Boolean);
-  if (centre) return neighbourhoodScene(centre, opened, sieve, drawing.size);
-  return area ? areaScene(area, sieve, drawing.size) : overviewScene(sieve, drawing.size);
+  if (centre) return neighbourhoodScene(centre, opened, filter, drawing.size);
+  return area ? areaScene(area, filter, drawing.size) : overviewScene(filter, drawing.size);
 }
 
 function showAroundDrawing(view) {
@@ -80,7 +80,7 @@ function showAroundDrawing(view) {
   byId("show-table").ariaPressed = isTable;
   byId("table").hidden = !isTable;
   byId("drawing").inert = byId("zoom").inert = isTable;
-  table.set(scene, sieve, view.table === "all");
+  table.set(scene, filter, view.table === "all");
   if (isTable) table.show();
   const hint = scene.centre
     ? "Click an arrow for its sentences, double-click a node to expand it."
@@ -99,7 +99,7 @@ function showAroundDrawing(view) {
 }
 
 function panelOf(view, { centre, area, picked, ends }) {
-  const cardOf = (node) => (isPaper(node) ? paperCard : entityCard)(node, sieve);
+  const cardOf = (node) => (isPaper(node) ? paperCard : entityCard)(node, filter);
   const actions = (...more) =>
     el(
       "p.actions",
@@ -107,7 +107,7 @@ function panelOf(view, { centre, area, picked, ends }) {
       button("← Back", () => go(NO_SELECTION)),
       more,
     );
-  if (ends.length === 2) return [actions(), linkCard(...ends, sieve)];
+  if (ends.length === 2) return [actions(), linkCard(...ends, filter)];
   if (picked) {
     const expand = view.open.includes(picked.id) ? "Collapse" : "Expand";
     const buttons = [
@@ -119,7 +119,7 @@ function panelOf(view, { centre, area, picked, ends }) {
   if (centre) return cardOf(centre);
   const missing =
     view.node !== null && el("p.notice", {}, `This page does not hold "${view.node}".`);
-  return [missing, area ? areaCard(area, sieve) : overviewCard(sieve)];
+  return [missing, area ? areaCard(area, filter) : overviewCard(filter)];
 }
 
 function setUpTheme() {

@@ -1,8 +1,8 @@
 // What is painted on vis's canvas besides its nodes and arrows.
-import { sidesOf } from "./cells.js";
+import { FONTS, textWidth, wrapped } from "./fonts.js";
 import { nodeTypes } from "./graph.js";
-import { FONTS, textWidth, wrapped } from "./lettering.js";
 import { clamp, greatest } from "./lists.js";
+import { sidesOf } from "./voronoi.js";
 
 export function themeColours() {
   const style = getComputedStyle(document.documentElement);

@@ -1,6 +1,4 @@
 // The panels that quote papers: one paper, and the sentences behind one link.
-import { el, separated } from "./dom.js";
-import { edgeTypes, otherEnd, textOf } from "./graph.js";
 import {
   capitalised,
   cardHead,
@@ -15,15 +13,17 @@ import {
   tinted,
   whereAndWhen,
   withMentions,
-} from "./parts.js";
-import { statementsOf } from "./sieve.js";
+} from "./components.js";
+import { el, separated } from "./dom.js";
+import { statementsOf } from "./filter.js";
+import { edgeTypes, otherEnd, textOf } from "./graph.js";
 import { fragmentWith, nodeView } from "./view.js";
 
 const MOST_AUTHORS = 12;
 
-export function paperCard(paper, sieve) {
+export function paperCard(paper, filter) {
   const { title, abstract, authors = [], decision } = textOf(paper);
-  const roles = sieve.factsOf(paper);
+  const roles = filter.factsOf(paper);
   const mention = (words, entity) => {
     const about = { style: tinted(entity.type), title: `${entity.name} (${entity.type})` };
     return el("a.mention", { href: fragmentWith(nodeView(entity)), ...about }, words);
@@ -46,7 +46,7 @@ export function paperCard(paper, sieve) {
     byline !== "" && el("p.quiet", {}, byline, authors.length > MOST_AUTHORS && " and others"),
     el("p.outward", {}, separated(outwardLinks(textOf(paper)), " ")),
     el("p.abstract", {}, marked(abstract)),
-    listing("Claimed results", sieve.resultsOf(paper), resultLine),
+    listing("Claimed results", filter.resultsOf(paper), resultLine),
     roles.length > 0 && section("What it names", byRole),
   ];
 }
@@ -76,8 +76,8 @@ function outwardLink(name, address) {
   return el("a.button", attributes, name);
 }
 
-export function linkCard(a, b, sieve) {
-  const between = a.facts.filter((fact) => otherEnd(fact, a) === b && sieve.keepsFact(fact));
+export function linkCard(a, b, filter) {
+  const between = a.facts.filter((fact) => otherEnd(fact, a) === b && filter.keepsFact(fact));
   const sections = statementsOf(between).map(({ source, type, target, facts, papers }) => {
     const render = (fact) => [quotation(fact, [source, target]), sourceLine(fact)];
     return el(

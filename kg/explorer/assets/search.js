@@ -1,18 +1,18 @@
 // The search field: suggestions from names, aliases and titles.
+import { glyphOf, whereAndWhen } from "./components.js";
 import { byId, counted, el, fill } from "./dom.js";
 import { isPaper, isRole, nodes } from "./graph.js";
 import { largestFirst } from "./lists.js";
-import { glyphOf, whereAndWhen } from "./parts.js";
 import { go, nodeView } from "./view.js";
 
 const MOST_SUGGESTIONS = 8;
 
-/** Without case, accents, spaces or punctuation, but Min-K%++ is still not Min-K%. */
+/** Without case, accents, spaces or punctuation, but Min-K%++ is not Min-K%, nor 3.5 35. */
 const searchKey = (text) =>
   text
     .normalize("NFKD")
     .toLowerCase()
-    .replace(/[^\p{L}\p{N}+%]+/gu, "");
+    .replace(/(?<!\d)\.|\.(?!\d)|[^\p{L}\p{N}+%.]/gu, "");
 
 let spellings;
 function allSpellings() {
@@ -22,8 +22,11 @@ function allSpellings() {
   return spellings;
 }
 
-function closeness({ text, key }, typed, wanted, words) {
-  if (text === typed) return 5;
+/** Whole names rank as in store/name_index.py: a node's own name before another's alias. */
+function closeness({ node, text, key }, typed, wanted, words) {
+  if (text.toLowerCase() === typed.toLowerCase()) {
+    return (text === node.name ? 7 : 5) + (text === typed ? 1 : 0);
+  }
   if (!wanted) return text.includes(typed) ? 1 : 0;
   if (key === wanted || `${key}s` === wanted || key === `${wanted}s`) return 4;
   if (!words.every((word) => key.includes(word))) return 0;
@@ -39,13 +42,13 @@ function bestMatches(typed) {
   for (const spelling of allSpellings()) {
     const { node } = spelling;
     const level =
-      isPaper(node) && node.id === typed ? 5 : closeness(spelling, typed, wanted, words);
+      isPaper(node) && node.id === typed ? 9 : closeness(spelling, typed, wanted, words);
     if (level > (best.get(node)?.level ?? 0)) best.set(node, { ...spelling, level });
   }
   const matches = [...best.values()].map((match) => {
     const papers = isPaper(match.node) ? 0 : match.node.facts.filter(isRole).length;
     // A whole name always wins. Among parts of names, a much used entity beats a closer rare one.
-    const score = Math.log2(1 + papers) + (match.level >= 4 ? 100 + match.level : 3 * match.level);
+    const score = Math.log2(1 + papers) + (match.level >= 4 ? 100 : 3) * match.level;
     return { ...match, papers, score };
   });
   return largestFirst(

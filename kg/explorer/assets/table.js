@@ -1,7 +1,7 @@
 // What the scene shows as a sortable table, and as CSV.
+import { nodeLink, viewLink } from "./components.js";
 import { button, byId, el, figure, fill, revealInSteps } from "./dom.js";
 import { isPaper, sentenceOf } from "./graph.js";
-import { nodeLink, viewLink } from "./parts.js";
 import { go, linkView } from "./view.js";
 
 const collator = new Intl.Collator("en", { numeric: true });
@@ -25,13 +25,13 @@ const STATEMENT_COLUMNS = [
   { name: "Paper", value: (row) => row.facts[0].paper?.name, onlySaved: true },
 ];
 
-function markColumns(scene, sieve) {
+function markColumns(scene, filter) {
   const ofEntity = (value) => (mark) => (isPaper(mark.node) ? null : value(mark.node));
   return [
     { name: "Name", value: ({ node }) => node.name, cell: ({ node }) => nodeLink(node) },
     { name: "Type", value: ({ node }) => node.type },
     { name: "Kind", value: ofEntity((node) => (node.named ? "named" : "general")) },
-    { name: "Papers", numeric: true, value: ofEntity(sieve.papersOf) },
+    { name: "Papers", numeric: true, value: ofEntity(filter.papersOf) },
     ...(scene.regions ? [{ name: "Area", value: ({ area }) => area.name }] : []),
   ];
 }
@@ -39,10 +39,10 @@ function markColumns(scene, sieve) {
 export class Table {
   order = null;
 
-  set(scene, sieve, withUndrawn) {
+  set(scene, filter, withUndrawn) {
     Object.assign(this, { scene, withUndrawn });
     const drawn = scene.arrows.flatMap(({ link }) => link.statements);
-    this.columns = scene.centre ? STATEMENT_COLUMNS : markColumns(scene, sieve);
+    this.columns = scene.centre ? STATEMENT_COLUMNS : markColumns(scene, filter);
     this.rows = scene.centre ? [...drawn, ...(withUndrawn ? scene.undrawn : [])] : scene.marks;
   }
 

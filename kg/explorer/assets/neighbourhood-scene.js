@@ -1,9 +1,9 @@
 // The scene around one entity or paper: which neighbours are drawn, and how many are not.
 import { counted } from "./dom.js";
-import { fanSides, layOutFan } from "./fan.js";
+import { statementsOf } from "./filter.js";
 import { facts, isPaper, isRole, nodeTypes, otherEnd } from "./graph.js";
 import { clamp, greatest, groupedBy, largestFirst } from "./lists.js";
-import { statementsOf } from "./sieve.js";
+import { treeSides, layOutTree } from "./tree-layout.js";
 
 const ROW_HEIGHT = 50;
 const NARROW_ROW_HEIGHT = 38;
@@ -11,7 +11,7 @@ const MOST_ON_EXPANDING = 8;
 const MOST_CROSS_LINKS = 6;
 const MOST_OF_A_PAPER = 60;
 
-export function neighbourhoodScene(centre, opened, sieve, size) {
+export function neighbourhoodScene(centre, opened, filter, size) {
   const root = { node: centre, children: [] };
   const branches = new Map([[centre, root]]);
   const grow = (parent, link) => {
@@ -20,32 +20,33 @@ export function neighbourhoodScene(centre, opened, sieve, size) {
     branches.set(branch.node, branch);
   };
 
-  const around = sieve.linksOf(centre);
-  const rows = size.height / (fanSides(size) === 2 ? ROW_HEIGHT : NARROW_ROW_HEIGHT);
-  const room = isPaper(centre) ? MOST_OF_A_PAPER : fanSides(size) * clamp(Math.floor(rows), 6, 16);
+  const around = filter.linksOf(centre);
+  const rows = size.height / (treeSides(size) === 2 ? ROW_HEIGHT : NARROW_ROW_HEIGHT);
+  const room = isPaper(centre) ? MOST_OF_A_PAPER : treeSides(size) * clamp(Math.floor(rows), 6, 16);
   const chosen = strongest(around, centre, room);
-  const stated = isPaper(centre) ? relationsStatedBy(centre, sieve) : null;
-  if (stated && fanSides(size) === 2) growByRelations(root, chosen, stated, branches, grow, sieve);
+  const stated = isPaper(centre) ? relationsStatedBy(centre, filter) : null;
+  if (stated && treeSides(size) === 2)
+    growByRelations(root, chosen, stated, branches, grow, filter);
   else for (const link of chosen) grow(root, link);
 
   const offered = [...around];
   for (const node of opened.filter((other) => other !== centre)) {
     if (!branches.has(node)) continue;
-    const onward = sieve.linksOf(node).filter((link) => !branches.has(otherEnd(link, node)));
+    const onward = filter.linksOf(node).filter((link) => !branches.has(otherEnd(link, node)));
     for (const link of strongest(onward, node, MOST_ON_EXPANDING)) grow(branches.get(node), link);
     offered.push(...onward);
   }
-  layOutFan(root, size);
+  layOutTree(root, size);
 
   const arrows = [...branches.values()].slice(1).map(({ link }) => ({ link, labelled: true }));
   const crossing = stated
-    ? [...stated].flatMap(([entity, relations]) => sieve.linksOf(entity, relations))
-    : sieve
+    ? [...stated].flatMap(([entity, relations]) => filter.linksOf(entity, relations))
+    : filter
         .linksAmong([...branches.keys()])
         .filter((link) => !isRole(link) || link.type.name === "PROPOSES");
   // That yet another neighbour is linked to "large language model" is no news.
   const news = ({ source, target, papers }) =>
-    papers / Math.max(1, sieve.papersOf(source), sieve.papersOf(target));
+    papers / Math.max(1, filter.papersOf(source), filter.papersOf(target));
   const drawn = new Set(arrows.map(({ link }) => link.key));
   const most = stated ? Infinity : arrows.length + MOST_CROSS_LINKS;
   for (const link of largestFirst(crossing, news)) {
@@ -54,14 +55,14 @@ export function neighbourhoodScene(centre, opened, sieve, size) {
     // An arrow along the rim would run through the nodes between its ends.
     const [from, to] = [branches.get(link.source), branches.get(link.target)];
     const isOnRim = Math.abs(from.x - to.x) < Math.abs(from.y - to.y);
-    if (fanSides(size) === 1 || (isOnRim && !stated)) continue;
+    if (treeSides(size) === 1 || (isOnRim && !stated)) continue;
     drawn.add(link.key);
     arrows.push({ link, labelled: Boolean(stated), faint: !stated });
   }
 
   const undrawn = offered.filter((link) => !drawn.has(link.key));
-  const largest = greatest([...branches.keys()].map(sieve.papersOf), 8);
-  const radius = (node) => 6 + 12 * (sieve.papersOf(node) / largest) ** 0.4;
+  const largest = greatest([...branches.keys()].map(filter.papersOf), 8);
+  const radius = (node) => 6 + 12 * (filter.papersOf(node) / largest) ** 0.4;
   return {
     name: centre.name,
     centre,
@@ -106,14 +107,14 @@ function strongest(links, node, room) {
 }
 
 /** The relations that a paper states, listed under each of their two ends. */
-function relationsStatedBy(paper, sieve) {
-  const own = facts.filter((f) => f.paper === paper && !isRole(f) && sieve.keepsFact(f));
+function relationsStatedBy(paper, filter) {
+  const own = facts.filter((f) => f.paper === paper && !isRole(f) && filter.keepsFact(f));
   const ends = new Set(own.flatMap((fact) => [fact.source, fact.target]));
   return new Map([...ends].map((end) => [end, end.facts.filter((fact) => own.includes(fact))]));
 }
 
 /** What the paper proposes hangs on the paper, and what it relates to that hangs on that. */
-function growByRelations(root, roles, stated, branches, grow, sieve) {
+function growByRelations(root, roles, stated, branches, grow, filter) {
   const named = new Set(roles.map((role) => role.target));
   const proposed = new Set(roles.filter((r) => r.type.name === "PROPOSES").map((r) => r.target));
   const relationsOf = (entity) => stated.get(entity) ?? [];
@@ -125,7 +126,7 @@ function growByRelations(root, roles, stated, branches, grow, sieve) {
   for (const role of order) {
     if (branches.has(role.target)) continue;
     grow(root, role);
-    for (const link of sieve.linksOf(role.target, relationsOf(role.target))) {
+    for (const link of filter.linksOf(role.target, relationsOf(role.target))) {
       const other = otherEnd(link, role.target);
       const isFree = named.has(other) && !branches.has(other) && !proposed.has(other);
       if (isFree) grow(branches.get(role.target), link);

@@ -1,8 +1,9 @@
 // The graph as the filters leave it. The drawing, the table and the panel all ask here.
+// Years and confidence leave what `kg export` would: see `Support` in export/subset.py.
 import { facts, isPaper, isRole, nodes, otherEnd, results } from "./graph.js";
 import { distinct, greatest, groupedBy, largestFirst } from "./lists.js";
 
-export class Sieve {
+export class Filter {
   constructor(view) {
     this.hidden = new Set(view.hide);
     this.from = Number(view.from) || -Infinity;
@@ -13,8 +14,11 @@ export class Sieve {
       ["general", 0],
     ]).get(view.names);
     this.paperCounts = new Uint32Array(nodes.length);
+    this.stillNamed = new Set();
     for (const fact of facts) {
-      if (isRole(fact) && this.keepsFact(fact)) this.paperCounts[fact.target.number]++;
+      if (!isRole(fact) || !this.holds(fact)) continue;
+      this.stillNamed.add(fact.target);
+      if (this.keepsFact(fact)) this.paperCounts[fact.target.number]++;
     }
   }
 
@@ -25,10 +29,14 @@ export class Sieve {
       ? this.from === -Infinity && this.to === Infinity
       : paper.year >= this.from && paper.year <= this.to;
 
-  believes = (claim) =>
-    !claim.paper || (claim.confidence >= this.confidence && this.inYears(claim.paper));
+  /** Whether a fact or a result passes the years and the confidence. */
+  holds = (claim) =>
+    claim.paper
+      ? claim.support >= this.confidence && this.inYears(claim.paper)
+      : [claim.source, claim.target].every((end) => this.stillNamed.has(end)) &&
+        !claim.skips?.some((between) => this.stillNamed.has(between));
 
-  keepsFact = (fact) => !this.hidden.has(fact.type.name) && this.believes(fact);
+  keepsFact = (fact) => !this.hidden.has(fact.type.name) && this.holds(fact);
 
   keepsNode = (node) => {
     if (this.hidden.has(node.type)) return false;
@@ -45,12 +53,18 @@ export class Sieve {
   /** Hiding the papers clears the drawing of them; an entity's card still lists its own. */
   rolesOf = (node) => node.facts.filter((fact) => isRole(fact) && this.keepsFact(fact));
 
-  resultsOf = (node) =>
-    results.filter(
-      (result) =>
-        (result.paper === node || Object.values(result.slots).includes(node)) &&
-        this.believes(result),
-    );
+  /** Each with its `slots`: the system, benchmark, metric and baseline that pass. */
+  resultsOf(node) {
+    const passes = ({ support }) => support >= this.confidence;
+    const isAbout = ({ paper, fillers }) =>
+      paper === node || fillers.some((filler) => filler.node === node && passes(filler));
+    return results
+      .filter((result) => isAbout(result) && this.holds(result))
+      .map((result) => {
+        const slots = result.fillers.filter(passes).map((filler) => [filler.slot, filler.node]);
+        return { ...result, slots: Object.fromEntries(slots) };
+      });
+  }
 
   /** One link for each neighbour, the strongest first. */
   linksOf(node, among = this.factsOf(node)) {

@@ -1,7 +1,7 @@
 // The legend and the filters' controls. Each writes to the view, and is set from it.
+import { glyphOf } from "./components.js";
 import { button, byId, el, fill } from "./dom.js";
 import { edgeTypes, nodeTypes, years } from "./graph.js";
-import { glyphOf } from "./parts.js";
 import { NO_FILTERS, currentView, go } from "./view.js";
 
 const updaters = [];

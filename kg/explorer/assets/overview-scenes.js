@@ -1,9 +1,9 @@
 // The scenes whose positions were worked out beforehand: a whole graph, its areas, and one area.
-import { centroid, evenCells, spanAt } from "./cells.js";
 import { counted } from "./dom.js";
+import { FONTS, textWidth } from "./fonts.js";
 import { areas, firstPlaces, isPaper, isRole, nodes, packed } from "./graph.js";
 import { clamp, greatest, largestFirst } from "./lists.js";
-import { FONTS, textWidth } from "./lettering.js";
+import { centroid, evenCells, spanAt } from "./voronoi.js";
 
 const AREA_PIXELS = 52_000;
 const MEMBER_PIXELS = 9000;
@@ -12,20 +12,20 @@ const MEMBERS_AN_AREA = 8; // more where there are few areas to share the window
 const MEMBER_ROW = 20;
 const HEADING_HEIGHT = 40;
 
-export function overviewScene(sieve, size) {
-  if (areas.length) return areasScene(sieve, size);
-  const scene = scatteredScene(firstPlaces, sieve, size, Infinity);
+export function overviewScene(filter, size) {
+  if (areas.length) return areasScene(filter, size);
+  const scene = scatteredScene(firstPlaces, filter, size, Infinity);
   const isWhole = scene.marks.length === nodes.length;
   const count = counted(scene.marks.length, "paper or entity", "papers and entities");
   const caption = nodes.length ? `${isWhole ? "All " : ""}${count}.` : "The graph is empty.";
   return { ...scene, name: packed.title, caption };
 }
 
-export function areaScene(area, sieve, size) {
+export function areaScene(area, filter, size) {
   const room = Math.floor((size.width * size.height) / MEMBER_PIXELS);
   const places = room < area.placed.length ? respaced(area.placed.slice(0, room)) : area.placed;
-  const scene = scatteredScene(places, sieve, size, 1.2);
-  const all = counted(area.entities.filter(sieve.keepsNode).length, "entity", "entities");
+  const scene = scatteredScene(places, filter, size, 1.2);
+  const all = counted(area.entities.filter(filter.keepsNode).length, "entity", "entities");
   return { ...scene, name: area.name, caption: `${scene.marks.length} of the area's ${all}.` };
 }
 
@@ -36,23 +36,23 @@ function respaced(places) {
   return places.map((place) => ({ ...place, x: share(across, place), y: share(down, place) }));
 }
 
-function scatteredScene(places, sieve, size, linksEach) {
-  const kept = places.filter(({ node }) => sieve.keepsNode(node));
+function scatteredScene(places, filter, size, linksEach) {
+  const kept = places.filter(({ node }) => filter.keepsNode(node));
   const isRoomy = places.length <= 20;
   const pixelsEach = (size.width * size.height) / places.length;
   const unit = clamp(Math.sqrt(pixelsEach) / 14, 2.5, isRoomy ? 7 : 4.5);
   const largest = greatest(
-    kept.map(({ node }) => sieve.papersOf(node)),
+    kept.map(({ node }) => filter.papersOf(node)),
     8,
   );
   const isProposed = (node) => node.facts.some((fact) => fact.type.name === "PROPOSES");
   const marks = largestFirst(
     kept,
-    ({ node }) => sieve.papersOf(node),
+    ({ node }) => filter.papersOf(node),
     ({ node }) => isProposed(node),
     ({ node }) => node.named ?? 0,
   ).map(({ node, x, y }, rank) => {
-    const share = Math.max(0, sieve.papersOf(node) - 1) / largest;
+    const share = Math.max(0, filter.papersOf(node) - 1) / largest;
     const isNotable = share > 0 || isRoomy || isProposed(node);
     return {
       node,
@@ -68,14 +68,14 @@ function scatteredScene(places, sieve, size, linksEach) {
       side: "below",
     };
   });
-  const links = largestFirst(sieve.linksAmong(marks.map((m) => m.node)), (link) => link.papers);
+  const links = largestFirst(filter.linksAmong(marks.map((m) => m.node)), (link) => link.papers);
   const arrows = links
     .slice(0, marks.length * linksEach || 0)
     .map((link) => ({ link, labelled: isRoomy, faint: !isRoomy && isRole(link), thin: !isRoomy }));
   return { marks, arrows, crowded: pixelsEach < 6000 };
 }
 
-function areasScene(sieve, size) {
+function areasScene(filter, size) {
   const room = clamp(Math.round((size.width * size.height) / AREA_PIXELS), 6, 20);
   const shown = areas.slice(0, room);
   const box = { width: size.width - 12, height: size.height - 12 };
@@ -84,22 +84,22 @@ function areasScene(sieve, size) {
     box,
   );
   const largest = greatest(
-    shown.flatMap((area) => area.entities.map(sieve.papersOf)),
+    shown.flatMap((area) => area.entities.map(filter.papersOf)),
     8,
   );
-  const radius = (node) => 3.5 + 6.5 * (sieve.papersOf(node) / largest) ** 0.45;
+  const radius = (node) => 3.5 + 6.5 * (filter.papersOf(node) / largest) ** 0.45;
   const mostPapers = areas.find((area) => !area.shared).papers.length;
   const regions = shown.map((area, place) => {
     const [x, y] = centroid(cells[place]);
-    const papers = area.papers.filter(sieve.inYears).length;
+    const papers = area.papers.filter(filter.inYears).length;
     const depth = area.shared ? 0 : papers / mostPapers;
     return { area, outline: cells[place], x, y, depth, note: counted(papers, "paper") };
   });
   const most = Math.round(MEMBERS_AN_AREA * Math.sqrt(room / shown.length));
-  const marks = regions.flatMap((region) => fillRegion(region, most, sieve, radius));
+  const marks = regions.flatMap((region) => fillRegion(region, most, filter, radius));
   // The hubs' links would run to every area.
   const local = marks.filter(({ area }) => !area.shared).map(({ node }) => node);
-  const links = largestFirst(sieve.linksAmong(local), (link) => link.papers);
+  const links = largestFirst(filter.linksAmong(local), (link) => link.papers);
   const all = counted(areas.filter((area) => !area.shared).length, "research area");
   const count = shown.filter((area) => !area.shared).length;
   return {
@@ -112,10 +112,10 @@ function areasScene(sieve, size) {
 }
 
 /** One entity a row, above and below the heading by turns, so the leading ones stand nearest. */
-function fillRegion({ area, outline, y: middle }, most, sieve, radius) {
+function fillRegion({ area, outline, y: middle }, most, filter, radius) {
   const waiting = area.placed
     .map(({ node }) => node)
-    .filter(sieve.keepsNode)
+    .filter(filter.keepsNode)
     .slice(0, most);
   const marks = [];
   for (let row = 0; row < most + 4 && waiting.length; row++) {

@@ -4,14 +4,14 @@ import { clamp, greatest, total } from "./lists.js";
 const LABEL_ROOM = 205;
 const NARROW = 620;
 
-export const fanSides = (size) => (size.width < NARROW ? 1 : 2);
+export const treeSides = (size) => (size.width < NARROW ? 1 : 2);
 
 const leavesOf = (branch) => total(branch.children.map(leavesOf)) || 1;
 const depthOf = (branches) => greatest(branches.map((branch) => 1 + depthOf(branch.children)));
 
 /** Gives each branch ({children}) its x and y, and the side that its label should take. */
-export function layOutFan(root, size) {
-  const [right, left] = fanSides(size) === 2 ? halves(root.children) : [root.children, []];
+export function layOutTree(root, size) {
+  const [right, left] = treeSides(size) === 2 ? halves(root.children) : [root.children, []];
   const margins = [left.length ? LABEL_ROOM : 60, Math.min(LABEL_ROOM, size.width * 0.42)];
   const columns = depthOf(left) + depthOf(right);
   const step = clamp((size.width - total(margins)) / (columns || 1), 140, 320);
@@ -24,7 +24,7 @@ export function layOutFan(root, size) {
     const rows = total(branches.map(leavesOf));
     const rowHeight = clamp((size.height - 40) / rows, 24, 190);
     stackRows(branches, (-rows * rowHeight) / 2, rowHeight);
-    reachOut(root, branches, direction * step);
+    placeColumns(root, branches, direction * step);
   }
 }
 
@@ -50,7 +50,7 @@ function stackRows(branches, top, rowHeight) {
   }
 }
 
-function reachOut(parent, branches, step) {
+function placeColumns(parent, branches, step) {
   const farthest = greatest(
     branches.map((branch) => Math.abs(branch.y - parent.y)),
     280,
@@ -60,6 +60,6 @@ function reachOut(parent, branches, step) {
     const bend = isLeaf ? 0.7 * ((branch.y - parent.y) / farthest) ** 2 : 0;
     branch.x = parent.x + step * Math.sqrt(1 - bend);
     branch.side = !isLeaf ? "below" : step > 0 ? "right" : "left";
-    reachOut(branch, branch.children, step);
+    placeColumns(branch, branch.children, step);
   }
 }
