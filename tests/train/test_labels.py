@@ -14,7 +14,7 @@ from kg.schema import fits
 from kg.train.labels import Augmenter, Labelled, join_labels, labelled_spans, read_records
 from kg.train.tables import LabelCounts, count_usage
 
-LABELS = sorted(shipped("data/labels").glob("train*"))
+LABELS = sorted(shipped("data/labels").glob("train*.gz"))
 
 
 def example(text, *names):
