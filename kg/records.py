@@ -1,7 +1,7 @@
 """What passes between the stages: a Paper, its Extraction, and the resolved GraphData."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 Progress = Callable[[int, int], None]  # is told how much is done, and of how much
@@ -125,6 +125,14 @@ class Node:
     type: str
     properties: dict[str, Any]
 
+    @property
+    def label(self) -> str:
+        """What to write on it in a drawing."""
+        known = self.properties
+        if known.get("reduction"):
+            return f"reduction of {known['text']}"
+        return str(known.get("name") or known.get("text") or known["evidence"])
+
 
 @dataclass(frozen=True, slots=True)
 class Edge:
@@ -143,3 +151,5 @@ class GraphData:
 
     nodes: list[Node]
     edges: list[Edge]
+    # By paper id. They are no part of the graph, so no export has them.
+    possible_topics: dict[str, tuple[FoundTopic, ...]] = field(default_factory=dict)

@@ -17,7 +17,7 @@ class Property:
 @dataclass(frozen=True)
 class NodeType:
     name: str
-    group: str  # paper, entity or result
+    group: str  # paper, entity, result, limitation or topic
     colour: str
     description: str
     properties: tuple[Property, ...]
@@ -30,7 +30,7 @@ class NodeType:
 @dataclass(frozen=True)
 class EdgeType:
     name: str
-    group: str  # role, relation, family, claim or slot
+    group: str  # role, relation, family, claim, slot, note, weakness, subject or area
     description: str
     ends: frozenset[tuple[str, str]]
     properties: tuple[Property, ...]
@@ -53,7 +53,7 @@ def _properties(group: str) -> tuple[Property, ...]:
 
 
 NODES = {
-    name: NodeType(name, properties=_properties(node["group"]), **node)
+    name: NodeType(name, properties=_properties(node["group"]) + _properties(name), **node)
     for name, node in _DECLARED["nodes"].items()
 }
 EDGES = {

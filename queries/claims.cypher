@@ -1,6 +1,6 @@
 // The numbers that papers claim on a benchmark, grouped by version, metric and kind; never ranked.
 // $name names a Benchmark; its versions count too.
-// A score is a level reached; a gain is a difference or ratio. Set-ups differ from paper to paper.
+// A score is a level reached; a gain or a reduction is a difference or ratio. Set-ups differ.
 :param name => 'ImageNet';
 :param limit => 100;
 
@@ -12,10 +12,11 @@ MATCH (version)<-[:ON_BENCHMARK]-(result:Result)<-[:CLAIMS]-(p:Paper)
 MATCH (result)-[:OF_SYSTEM]->(system:Entity)
 OPTIONAL MATCH (result)-[:IN_METRIC]->(metric:Entity)
 OPTIONAL MATCH (result)-[:AGAINST]->(baseline:Entity)
-WITH version, result, p, system, metric, baseline
-ORDER BY version.name, metric.name, result.kind DESC, coalesce(p.year, 0) DESC, p.id, result.id
+WITH version, result, p, system, metric, baseline,
+     CASE WHEN result.reduction THEN 'reduction' ELSE result.kind END AS kind
+ORDER BY version.name, metric.name, kind DESC, coalesce(p.year, 0) DESC, p.id, result.id
 LIMIT $limit
-RETURN version.name AS benchmark, metric.name AS metric, result.kind AS kind,
+RETURN version.name AS benchmark, metric.name AS metric, kind,
        system.name AS system, result.text AS claim, result.qualifier AS qualifier,
        baseline.name AS against,
        p.name AS paper, p.year AS year, p.id AS paper_id, result.evidence AS evidence;

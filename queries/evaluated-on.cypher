@@ -12,7 +12,7 @@ WITH version, r, p
 ORDER BY coalesce(p.year, 0) DESC, p.name, p.id, version.name, version.id LIMIT $limit
 OPTIONAL MATCH (version)<-[tested:EVALUATED_ON]-(system:Entity)
 WHERE tested.paper = p.id
-WITH version, r, p, system ORDER BY system.name
+WITH version, r, p, system ORDER BY coalesce(system.anonymous, false), system.name
 WITH version, r, p, collect(system.name) AS systems
 RETURN version.name AS benchmark, systems,
        p.name AS paper, p.year AS year, p.id AS paper_id, r.evidence AS evidence

@@ -13,7 +13,7 @@ WITH p, r ORDER BY r.confidence DESC, version.id
 WITH p, collect(r.evidence)[0] AS evidence
 ORDER BY coalesce(p.year, 0) DESC, p.name, p.id LIMIT $limit
 MATCH (p)-[r]->(e:Entity)
-WITH p, evidence, e, type(r) AS role ORDER BY e.name
+WITH p, evidence, e, type(r) AS role ORDER BY coalesce(e.anonymous, false), e.name
 WITH p, evidence,
      collect(CASE WHEN role = 'PROPOSES' THEN e.name END) AS proposes,
      collect(CASE WHEN role = 'USES' AND (e.named OR e.type = 'Method') THEN e.name END) AS builds_on,
@@ -24,7 +24,8 @@ CALL (p) {
   OPTIONAL MATCH (result)-[:ON_BENCHMARK]->(benchmark:Entity)
   OPTIONAL MATCH (result)-[:IN_METRIC]->(metric:Entity)
   OPTIONAL MATCH (result)-[:AGAINST]->(baseline:Entity)
-  WITH result, system.name + ': ' + result.kind + ' of ' + result.text
+  WITH result, CASE WHEN system.anonymous THEN 'its method' ELSE system.name END + ': '
+    + CASE WHEN result.reduction THEN 'reduction' ELSE result.kind END + ' of ' + result.text
     + coalesce(' (' + result.qualifier + ')', '') + coalesce(' in ' + metric.name, '')
     + coalesce(' on ' + benchmark.name, '') + coalesce(' against ' + baseline.name, '') AS claim
   ORDER BY result.id

@@ -1,5 +1,6 @@
 // What is said to beat a method or model.
 // $name names a Method or Model; its versions count too.
+// Papers' unnamed methods come last.
 :param name => 'DPO';
 :param limit => 50;
 
@@ -10,6 +11,7 @@ MATCH (asked)<-[:VERSION_OF*0..]-(version:Entity)
 MATCH (version)<-[r:OUTPERFORMS]-(e:Entity)
 MATCH (p:Paper {id: r.paper})
 WITH e, version, r, p
-ORDER BY coalesce(p.year, 0) DESC, e.name, version.name, p.id, e.id, version.id LIMIT $limit
+ORDER BY coalesce(e.anonymous, false), coalesce(p.year, 0) DESC,
+         e.name, version.name, p.id, e.id, version.id LIMIT $limit
 RETURN e.name AS name, version.name AS beats,
        p.name AS paper, p.year AS year, p.id AS paper_id, r.evidence AS evidence;

@@ -1,5 +1,6 @@
 // What extends a method, model or benchmark, or is built on it.
 // $name names a Method, Model or Benchmark; its versions count too.
+// Papers' unnamed methods come last.
 :param name => 'DPO';
 :param limit => 50;
 
@@ -10,6 +11,7 @@ MATCH (asked)<-[:VERSION_OF*0..]-(version:Entity)
 MATCH (version)<-[r:BASED_ON]-(e:Entity)
 MATCH (p:Paper {id: r.paper})
 WITH e, version, r, p
-ORDER BY coalesce(p.year, 0) DESC, e.name, version.name, p.id, e.id, version.id LIMIT $limit
+ORDER BY coalesce(e.anonymous, false), coalesce(p.year, 0) DESC,
+         e.name, version.name, p.id, e.id, version.id LIMIT $limit
 RETURN e.name AS name, version.name AS based_on,
        p.name AS paper, p.year AS year, p.id AS paper_id, r.evidence AS evidence;

@@ -4,6 +4,7 @@ import pytest
 
 from kg.cli import main
 from tests import neo4j_server
+from tests.full_graph import full_graph
 from tests.small_graph import small_graph
 
 
@@ -19,6 +20,12 @@ def _no_real_neo4j(monkeypatch):
 def small(tmp_path_factory):
     """The Graph of tests/small_graph.py. It is shared, so do not change it."""
     return small_graph(tmp_path_factory.mktemp("small") / "graph.kg")
+
+
+@pytest.fixture(scope="session")
+def full(tmp_path_factory):
+    """The Graph of tests/full_graph.py. It is shared, so do not change it."""
+    return full_graph(tmp_path_factory.mktemp("full") / "graph.kg")
 
 
 @pytest.fixture

@@ -12,11 +12,20 @@ from kg.extract.features.numbers import find_numbers
 from kg.extract.weights import SHIPPED
 from kg.files.shipped import shipped
 from kg.read import read_input
-from kg.records import Extraction, FoundEntity, FoundRelation, FoundResult, Paper
+from kg.records import (
+    Extraction,
+    FoundEntity,
+    FoundLimitation,
+    FoundRelation,
+    FoundResult,
+    FoundTopic,
+    Paper,
+)
 from kg.resolve.lexicon import Lexicon
+from kg.schema import KEY_SENTENCES
 from kg.store.graph_file import Incoming, open_store
 from kg.store.identity import digest
-from kg.text.sentences import sentence_with
+from kg.text.sentences import sentence_with, split_sentences
 
 
 def stated(abstract, facts, **metadata):
@@ -25,12 +34,17 @@ def stated(abstract, facts, **metadata):
     Method*|proposes|Calm Decoding|CalmD
     R|CalmD|BASED_ON|DPO
     N|CalmD|HarmBench|accuracy|12 points|gain|LlamaGuard
-    A line may end in " @0.6", its confidence.
+    N|@|-|latency|40%|cut|-     where Method|proposes|@ is the paper's unnamed method
+    L|DPO|1                     sentences count from 0, which is the title if there is one
+    S|method|1|2|-
+    T|jailbreaks|safety-alignment
+    A line may end in " @0.6", its confidence. Topics under 0.5 are only possible.
     """
     paper = Paper(abstract, **metadata)
     entities, relations, results, place = [], [], [], {"-": None}
 
-    evidence = partial(sentence_with, paper.text)
+    limitations, topics, summary = [], [], {}
+    evidence, sentences = partial(sentence_with, paper.text), split_sentences(paper.text)
 
     for line in filter(None, map(str.strip, facts.splitlines())):
         fact, _, chance = line.partition(" @")
@@ -41,17 +55,38 @@ def stated(abstract, facts, **metadata):
             span = evidence(head, tail, tail)
             relations.append(FoundRelation(place[head], relation, place[tail], span, confidence))
         elif kind == "N":
-            system, benchmark, metric, text, score_or_gain, baseline = rest
+            system, benchmark, metric, text, sort, baseline = rest
             number = find_numbers(text)[0]
             slots = [place[name] for name in (system, benchmark, metric, baseline)]
-            value = (text, number.value, number.unit, score_or_gain, None)
-            results.append(FoundResult(*value, *slots, evidence(text), confidence))
+            value = (text, number.value, number.unit, "gain" if sort == "cut" else sort, None)
+            results.append(FoundResult(*value, *slots, evidence(text), confidence, sort == "cut"))
+        elif kind == "L":
+            limitations.append(FoundLimitation(place[rest[0]], sentences[int(rest[1])], confidence))
+        elif kind == "S":
+            best = [None if one == "-" else sentences[int(one.split(",")[0])] for one in rest[1:]]
+            summary = {"kind": rest[0], **dict(zip(KEY_SENTENCES, best, strict=True))}
+        elif kind == "T":
+            topics += [FoundTopic(topic, confidence) for topic in rest]
         else:
             role, *forms = rest
             place |= dict.fromkeys(forms, len(entities))
-            entity = (kind.rstrip("*"), kind.endswith("*"), role, tuple(forms))
+            entity = (
+                kind.rstrip("*"),
+                kind.endswith("*"),
+                role,
+                tuple(form for form in forms if form != "@"),
+            )
             entities.append(FoundEntity(*entity, evidence(*forms), confidence))
-    return paper, Extraction(tuple(entities), tuple(relations), tuple(results))
+    topics.sort(key=lambda topic: -topic.confidence)
+    return paper, Extraction(
+        tuple(entities),
+        tuple(relations),
+        tuple(results),
+        limitations=tuple(limitations),
+        topics=tuple(topic for topic in topics if topic.confidence >= 0.5),
+        possible_topics=tuple(topic for topic in topics if topic.confidence < 0.5),
+        **summary,
+    )
 
 
 def save(path, papers):

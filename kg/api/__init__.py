@@ -32,6 +32,7 @@ def build(
 ) -> Graph:
     """Add or update the papers of files, folders or "-"; the result's `summary` says what happened.
 
+    With no input, the papers that another model read are read again.
     `progress` is told how many texts are extracted, and of how many.
     """
     from kg.api.building import Extracting, build_graph
@@ -40,7 +41,7 @@ def build(
     sources = [fspath(one) for one in ([inputs] if isinstance(inputs, str | PathLike) else inputs)]
     if os.name == "nt":  # where the shell leaves patterns to the program
         sources = [file for one in sources for file in _matching_files(one)]
-    if not sources and not (corrections and Path(path).exists()):
+    if not sources and not Path(path).exists():
         raise UsageError("Name at least one file or folder of abstracts.")
     if workers is not None and workers < 1:
         raise UsageError(f"There must be at least 1 worker, not {workers}.")

@@ -1,5 +1,6 @@
 """One query from start to end: find it, fill in its parameters, and run it on an engine."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,6 +14,12 @@ from kg.store.name_index import open_names
 from kg.store.snapshot import Snapshot
 
 _LONGEST_SECONDS = 10**6  # the engines take no endless limit; this one is eleven days
+# What format 2 added, as a label, an edge type, a property or an RDF term.
+_NEW_PARTS = re.compile(
+    r"[:|] ?(?:Topic|Limitation|IN_TOPIC|PART_OF|NOTES|LIMITATION_OF)\b"
+    r"|kg:(?:inTopic|partOf|notes|limitationOf)\b"
+    r"|(?:\w\.|kg:|[{,] ?(?=\w+:))(?:kind|problem|contribution|finding|anonymous|reduction)\b"
+)
 
 
 def answer(
@@ -37,6 +44,8 @@ def answer(
         if rows and len(rows) == values.get("limit"):
             rows.notes.append(f"These are the first {len(rows)}; -p limit=N gives more.")
     rows.notes[:0] = notes
+    if snapshot and _NEW_PARTS.search(question.text):
+        rows.notes += snapshot.lacking
     return rows
 
 

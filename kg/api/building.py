@@ -57,10 +57,12 @@ def build_graph(
             _read(inputs, columns, incoming, summary)
         with open_store(path, create=True) as store:
             store.attach(incoming)
-            if not summary.read:  # corrections alone need no model, so they change none
+            # Corrections alone need no model, so they change none.
+            extracts = summary.read or extracting.model or corrections is None
+            if not extracts:
                 model = store.setting("model")
             summary.model_changed = store.count_papers() > 0 and store.setting("model") != model
-            if summary.read:
+            if extracts:
                 _extract(store, model, extracting, summary)
 
             def change() -> None:
@@ -129,7 +131,7 @@ def _extract(store: Store, model: str, how: Extracting, summary: Summary) -> Non
     total, papers = store.unextracted(model)
     if not total:
         return
-    if summary.model_changed:
+    if summary.model_changed and summary.read:
         notify(
             f"Another model read this graph's papers, so {total:,} are extracted now. "
             "If you meant to give --model, stop with Ctrl-C: nothing is lost."
@@ -184,7 +186,9 @@ def _commit(
             if strict and (clashes := joined().contradictions):
                 raise KGError(f"{clashes[0]} Nothing was changed.")
             version = version_of(store)
-            snapshot = Snapshot(path, store.setting("graph"), version, lambda: joined().data)
+            snapshot = Snapshot(
+                path, store.setting("graph"), version, lambda: joined().data, store.is_outdated()
+            )
             summary.graph = _tally(snapshot, joined)
             with suppress(KGError):  # a query makes what is missing, or says why it cannot
                 _warm(snapshot)
@@ -211,7 +215,14 @@ def _tally(snapshot: Snapshot, joined: Callable[[], Resolution]) -> Tally:
     def count() -> Tally:
         done = joined()
         unapplied = done.unmatched + done.contradictions
-        return tally(snapshot.data, done.records, done.unfit_relations, unapplied)
+        return tally(
+            snapshot.data,
+            done.records,
+            done.unfit_relations,
+            unapplied,
+            done.capped,
+            snapshot.lacking,
+        )
 
     def write(file: Path) -> None:
         file.write_bytes(msgspec.json.encode(count()))

@@ -88,14 +88,14 @@ class Graph:
         if Path(path).exists() and self.path.exists() and self.path.samefile(path):
             raise UsageError(f"{path}: is the graph itself. Export to another file.")
         check_ending(Path(path))
-        part = exporting.part_of(self._snapshot(), min_confidence, venues, years, entities)
+        part = exporting.part_of(self._whole(), min_confidence, venues, years, entities)
         return exporting.write(part, Path(path), base_iri)
 
     def view(self, name: str | None = None) -> "Exported":
         """Write the page beside the graph, and open it at `name` if a browser is at hand."""
         from kg.api import exporting
 
-        snapshot = self._snapshot()
+        snapshot = self._whole()
         focus = None if name is None else exporting.node_named(snapshot, name)
         page = self.path.with_name(f"{self.path.name}.html")
         exported = exporting.write(snapshot.data, page, focus=focus)
@@ -106,13 +106,13 @@ class Graph:
         """With the nodes, edges and properties of the `.json` export."""
         from kg.export.nodelink import to_networkx
 
-        return to_networkx(self._snapshot().data)
+        return to_networkx(self._whole().data)
 
     def to_rdflib(self, *, base_iri: str | None = None) -> "rdflib.Graph":
         """With the triples of the RDF exports."""
         from kg.rdf.writers import to_rdflib
 
-        return to_rdflib(self._snapshot().data, base_iri)
+        return to_rdflib(self._whole().data, base_iri)
 
     def _repr_html_(self) -> str:
         from kg.api.exporting import page_title
@@ -138,14 +138,24 @@ class Graph:
         from kg.neo4j.connection import find_server
         from kg.neo4j.loading import load
 
-        return load(self._snapshot(), find_server(uri, database, auth), replace, progress)
+        return load(self._whole(), find_server(uri, database, auth), replace, progress)
+
+    def _whole(self) -> Snapshot:
+        """For an output that should hold every part of the graph."""
+        snapshot = self._snapshot()
+        for note in snapshot.lacking:
+            notify(note)
+        return snapshot
 
     def _snapshot(self) -> Snapshot:
         with open_store(self.path) as store, store.reading():
             graph_id, version = store.setting("graph"), version_of(store)
+            is_outdated = store.is_outdated()
         if self._last is None or self._last.version != version:
             drop_caches(self.path, keep=version, unless_younger_than=_SECONDS_IN_USE)
-            self._last = Snapshot(self.path, graph_id, version, partial(self._resolve, version))
+            self._last = Snapshot(
+                self.path, graph_id, version, partial(self._resolve, version), is_outdated
+            )
         return self._last
 
     def _resolve(self, version: str) -> GraphData:

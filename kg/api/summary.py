@@ -20,10 +20,17 @@ class Tally:
     unfit_relations: int
     unmatched_corrections: list[str]
     leading_name: str | None
+    capped: list[str]  # the papers that name more than the model takes at once
+    lacking: list[str]  # that an earlier release read the papers
 
 
 def tally(
-    data: GraphData, records: int, unfit_relations: int, unmatched_corrections: list[str]
+    data: GraphData,
+    records: int,
+    unfit_relations: int,
+    unmatched_corrections: list[str],
+    capped: list[str],
+    lacking: list[str],
 ) -> Tally:
     nodes = Counter(node.type for node in data.nodes)
     groups = [EDGES[edge.type].group for edge in data.edges]
@@ -40,6 +47,8 @@ def tally(
         unfit_relations,
         unmatched_corrections,
         leading.get("name"),
+        capped,
+        lacking,
     )
 
 
@@ -55,7 +64,7 @@ class Summary:
     model_changed: bool = False
     skipped: list[Skipped] = field(default_factory=list)
     failed: list[Skipped] = field(default_factory=list)
-    graph: Tally = field(default_factory=lambda: Tally({}, 0, 0, 0, 0, [], None))
+    graph: Tally = field(default_factory=lambda: Tally({}, 0, 0, 0, 0, [], None, [], []))
 
     def __str__(self) -> str:
         changes = [(self.added, "new"), (self.replaced, "replaced"), (self.unchanged, "unchanged")]
@@ -63,6 +72,8 @@ class Summary:
         lines = [
             f"Read {counted(self.read, 'paper')}: {detail}; extracted {self.extracted:,}."
         ] * bool(self.read)
+        if self.extracted and not self.read:
+            lines.append(f"Extracted {counted(self.extracted, 'paper')} again.")
         if self.model_changed:
             lines.append("The model changed, and every paper's facts with it.")
         if self.skipped:
@@ -84,19 +95,20 @@ def _places(records: list[Skipped]) -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for record in records:
         by_reason.setdefault(record.reason, []).append(record.place)
-    lines = []
-    for reason, places in by_reason.items():
-        more = len(places) - _PLACES_SHOWN
-        shown = "; ".join(places[:_PLACES_SHOWN]) + (f"; and {more:,} more" if more > 0 else "")
-        lines.append(f"  {reason} ({len(places):,}): {shown}")
-    return lines
+    return [f"  {why} ({len(places):,}): {_some(places)}" for why, places in by_reason.items()]
+
+
+def _some(places: list[str]) -> str:
+    more = len(places) - _PLACES_SHOWN
+    return "; ".join(places[:_PLACES_SHOWN]) + (f"; and {more:,} more" if more > 0 else "")
 
 
 def _holdings(graph: Tally) -> list[str]:
     counts = [counted(graph.nodes.get(kind, 0), kind.lower()) for kind in ("Paper", *ENTITY_TYPES)]
     counts.append(counted(graph.relations, "relation"))
-    results = counted(graph.nodes.get("Result", 0), "result")
-    lines = [f"The graph holds {', '.join(counts)} and {results}."]
+    counts.append(counted(graph.nodes.get("Result", 0), "result"))
+    counts.append(counted(graph.nodes.get("Limitation", 0), "limitation"))
+    lines = [f"The graph holds {', '.join(counts[:-1])} and {counts[-1]}."]
     if graph.merged_records:
         twins = counted(graph.merged_records, "record")
         lines.append(f"Merged {twins} into a paper with the same id, DOI, arXiv id or text.")
@@ -106,4 +118,9 @@ def _holdings(graph: Tally) -> list[str]:
         lines.append(
             f"Dropped {counted(graph.unfit_relations, 'relation')} that no longer fit the types."
         )
-    return lines + graph.unmatched_corrections
+    if graph.capped:
+        lines.append(
+            f"Only the likeliest entities and the last numbers were kept of "
+            f"{counted(len(graph.capped), 'paper')} with too many: {_some(graph.capped)}"
+        )
+    return lines + graph.unmatched_corrections + graph.lacking

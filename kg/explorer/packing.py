@@ -82,7 +82,7 @@ def _facts(
     facts = []
     for edge in data.edges:
         group = EDGES[edge.type].group
-        if group in ("claim", "slot"):
+        if group not in ("role", "relation", "family"):
             continue
         facts += [number[edge.source], type_number[edge.type], number[edge.target]]
         if group == "family":
@@ -111,10 +111,10 @@ def _results(
         {
             "paper": number[claimant[node.id]],
             "text": " ".join(filter(None, map(node.properties.get, ("qualifier", "text")))),
-            "kind": node.properties["kind"],
+            "kind": "reduction" if "reduction" in node.properties else node.properties["kind"],
             "sentence": texts[claimant[node.id]].sentence_number(node.properties["evidence"]),
             "confidence": _percent(node.properties["confidence"]),
-            "support": _percent(support.of_result[node.id]),
+            "support": _percent(support.of_claim[node.id]),
             "fillers": slots[node.id],
         }
         for node in data.nodes

@@ -23,8 +23,7 @@ def _lines(data: GraphData) -> Iterator[str]:
     yield from _keys("edge", EDGES.values(), ("type", "label"))
     yield '<graph edgedefault="directed">'
     for node in data.nodes:
-        label = node.properties.get("name") or node.properties["text"]
-        drawn = {"type": node.type, "label": label, "color": NODES[node.type].colour}
+        drawn = {"type": node.type, "label": node.label, "color": NODES[node.type].colour}
         yield f"<node id={_quoted(node.id)}>{_data('node', drawn | node.properties)}</node>"
     for edge in data.edges:
         ends = f"source={_quoted(edge.source)} target={_quoted(edge.target)}"

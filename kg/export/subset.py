@@ -5,9 +5,11 @@ from collections.abc import Collection, Iterable
 
 from kg.errors import KGError
 from kg.records import Edge, GraphData, Node
-from kg.schema import EDGES, NODES, SLOT_EDGES
+from kg.schema import EDGES, SLOT_EDGES
 
 _GROUP = {name: edge_type.group for name, edge_type in EDGES.items()}
+_CLAIMING = ("claim", "note")
+_SUBJECT_EDGES = (SLOT_EDGES["system"], "LIMITATION_OF")
 
 
 def select(
@@ -81,7 +83,8 @@ class Support:
     """The highest `min_confidence` that keeps each fact: the one rule of exports and the page.
 
     A fact is no surer than what it rests on: a relation on its paper's naming of both ends, a
-    result on that of its system, and a result's slot on the result and the naming of the filler.
+    result on that of its system, a limitation on that of its entity, and a result's slot on the
+    result and the naming of the filler.
     """
 
     def __init__(self, data: GraphData) -> None:
@@ -90,18 +93,20 @@ class Support:
             for edge in data.edges
             if _GROUP[edge.type] == "role"
         }
-        self.claimant = {e.target: e.source for e in data.edges if _GROUP[e.type] == "claim"}
-        system = {e.source: e.target for e in data.edges if e.type == SLOT_EDGES["system"]}
-        self.of_result: dict[str, float] = {
+        # Both are by the id of a result or a limitation.
+        self.claimant = {e.target: e.source for e in data.edges if _GROUP[e.type] in _CLAIMING}
+        subject = {e.source: e.target for e in data.edges if e.type in _SUBJECT_EDGES}
+        self.of_claim: dict[str, float] = {
             node.id: min(
-                node.properties["confidence"], self._naming[self.claimant[node.id], system[node.id]]
+                node.properties["confidence"],
+                self._naming[self.claimant[node.id], subject[node.id]],
             )
             for node in data.nodes
-            if NODES[node.type].group == "result"
+            if node.id in self.claimant
         }
 
     def paper_of(self, edge: Edge) -> str:
-        """The paper that states an edge. None states a `VERSION_OF`."""
+        """The paper that states an edge. None states a `VERSION_OF` or a `PART_OF`."""
         return str(edge.properties.get("paper") or self.claimant.get(edge.source, edge.source))
 
     def of_edge(self, edge: Edge) -> float:
@@ -112,10 +117,12 @@ class Support:
             case "relation":
                 own: float = edge.properties["confidence"]
                 return min(own, self._naming[paper, edge.source], self._naming[paper, edge.target])
-            case "claim":
-                return self.of_result[edge.target]
+            case "subject":
+                return float(edge.properties["confidence"])
+            case "claim" | "note":
+                return self.of_claim[edge.target]
             case _:
-                return min(self.of_result[edge.source], self._naming[paper, edge.target])
+                return min(self.of_claim[edge.source], self._naming[paper, edge.target])
 
 
 def said_by(data: GraphData, paper_ids: Collection[str], min_confidence: float = 0.0) -> GraphData:
@@ -126,7 +133,10 @@ def said_by(data: GraphData, paper_ids: Collection[str], min_confidence: float =
         return support.paper_of(edge) in paper_ids and support.of_edge(edge) >= min_confidence
 
     paper_counts = Counter(e.target for e in data.edges if _GROUP[e.type] == "role" and holds(e))
-    results = {e.target for e in data.edges if _GROUP[e.type] == "claim" and holds(e)}
+    paper_counts += _topic_counts(
+        data, [e for e in data.edges if e.type == "IN_TOPIC" and holds(e)]
+    )
+    claims = {e.target for e in data.edges if _GROUP[e.type] in _CLAIMING and holds(e)}
     families = {e.source: e.target for e in data.edges if _GROUP[e.type] == "family"}
 
     nodes = []
@@ -134,13 +144,13 @@ def said_by(data: GraphData, paper_ids: Collection[str], min_confidence: float =
         if node.id in paper_counts:
             properties = node.properties | {"papers": paper_counts[node.id]}
             nodes.append(Node(node.id, node.type, properties))
-        elif node.id in paper_ids or node.id in results:
+        elif node.id in paper_ids or node.id in claims:
             nodes.append(node)
 
     edges = []
     for edge in data.edges:
         if _GROUP[edge.type] != "family":
-            if holds(edge):
+            if edge.source in paper_counts if edge.type == "PART_OF" else holds(edge):
                 edges.append(edge)
         elif edge.source in paper_counts:
             # Llama-3-8B stays a version of Llama when Llama 3 is left out.
@@ -149,4 +159,16 @@ def said_by(data: GraphData, paper_ids: Collection[str], min_confidence: float =
                 family = families.get(family)
             if family is not None:
                 edges.append(Edge(edge.source, edge.type, family, edge.properties))
-    return GraphData(nodes, edges)
+    possible = {paper: some for paper, some in data.possible_topics.items() if paper in paper_ids}
+    return GraphData(nodes, edges, possible)
+
+
+def _topic_counts(data: GraphData, filings: list[Edge]) -> Counter[str]:
+    """How many of these papers each topic has, and each area."""
+    areas = {edge.source: edge.target for edge in data.edges if edge.type == "PART_OF"}
+    members = {
+        (topic, edge.source)
+        for edge in filings
+        for topic in (edge.target, areas.get(edge.target, edge.target))
+    }
+    return Counter(topic for topic, _ in members)

@@ -6,7 +6,8 @@ from kg.schema import NODES
 
 STYLE_FILE = "schema/browser.grass"
 
-_DIAMETERS = {"paper": 50, "entity": 65, "result": 35}
+_DIAMETERS = {"paper": 50, "entity": 65, "result": 35, "limitation": 35, "topic": 80}
+_CAPTIONS = {"result": "text", "limitation": "evidence"}
 _DEFAULTS = """node {
   diameter: 50px;
   color: #DDDDDD;
@@ -42,7 +43,7 @@ def browser_style() -> str:
   diameter: {_DIAMETERS[node.group]}px;
   color: {node.colour};
   text-color-internal: {_readable_on(node.colour)};
-  caption: "{{{"text" if node.group == "result" else "name"}}}";
+  caption: "{{{_CAPTIONS.get(node.group, "name")}}}";
 }}
 """
         for name, node in NODES.items()

@@ -7,6 +7,7 @@ from kg.rdf.vocabulary import Field, edge_term, node_fields, property_term, stat
 from kg.schema import EDGES, NODES, NodeType
 
 _ONE = "sh:minCount 1 ; sh:maxCount 1"
+_STATED = list(dict.fromkeys(edge.group for edge in EDGES.values() if edge.properties))
 
 
 def shapes() -> str:
@@ -26,6 +27,7 @@ def _blocks() -> Iterator[str]:
     )
     yield from map(_node_shape, NODES.values())
     yield _statement_shape()
+    yield from map(_group_shape, _STATED)
     for name, edge in EDGES.items():
         sources = {source for source, _ in edge.ends}
         yield block(
@@ -55,9 +57,6 @@ def _node_shape(node: NodeType) -> str:
 
 
 def _statement_shape() -> str:
-    stated = [edge for edge in EDGES.values() if edge.properties]
-    predicates = collection(edge_term(edge.name) for edge in stated)
-    fields = dict.fromkeys(field for edge in stated for field in statement_fields(edge))
     return block(
         "kg:StatementShape",
         {
@@ -67,10 +66,26 @@ def _statement_shape() -> str:
             "sh:class": ["rdf:Statement"],
             "sh:property": [
                 f"[ sh:path rdf:subject ; sh:nodeKind sh:IRI ; {_ONE} ]",
-                f"[ sh:path rdf:predicate ; sh:in {predicates} ; {_ONE} ]",
-                f"[ sh:path rdf:object ; sh:class kg:Entity ; {_ONE} ]",
                 f"[ sh:path {property_term('paper')} ; sh:class kg:Paper ; {_ONE} ]",
-                *map(_literal_property, fields),
+            ],
+            "sh:xone": [collection(f"kg:{group}StatementShape" for group in _STATED)],
+        },
+    )
+
+
+def _group_shape(group: str) -> str:
+    """What a statement needs besides, if its predicate is an edge of this group."""
+    edges = [edge for edge in EDGES.values() if edge.group == group]
+    predicates = collection(edge_term(edge.name) for edge in edges)
+    targets = _classes({target for edge in edges for _, target in edge.ends})
+    return block(
+        f"kg:{group}StatementShape",
+        {
+            "a": ["sh:NodeShape"],
+            "sh:property": [
+                f"[ sh:path rdf:predicate ; sh:in {predicates} ; {_ONE} ]",
+                f"[ sh:path rdf:object ; sh:or {targets} ; {_ONE} ]",
+                *map(_literal_property, statement_fields(edges[0])),
             ],
         },
     )

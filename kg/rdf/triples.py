@@ -89,9 +89,9 @@ def _describe_node(node: Node) -> Iterator[Pair]:
         yield _term("skos:prefLabel"), literal(values["name"])
         # SKOS forbids a label to be both the preferred one and an alternative.
         values = values | {"aliases": [a for a in values["aliases"] if a != values["name"]]}
-    elif declared.group == "result":
-        yield _term("rdfs:label"), literal(values["text"])
-    else:
+    elif "name" not in values:
+        yield _term("rdfs:label"), literal(node.label)
+    elif declared.group == "paper":
         yield from _links(values)
         if authors := values.get("authors"):
             yield _term("kg:byline"), literal("; ".join(authors))  # triples have no order

@@ -44,6 +44,7 @@ _ADDED = {
     "paper": [Field("kg:byline", "xsd:string", required=False)],
     "entity": [Field("skos:prefLabel", "xsd:string", required=True)],
     "result": [Field("rdfs:label", "xsd:string", required=True)],
+    "limitation": [Field("rdfs:label", "xsd:string", required=True)],
 }
 
 
@@ -64,7 +65,7 @@ def edge_term(edge_type: str) -> str:
 
 def node_fields(node: NodeType) -> list[Field]:
     identifier = Field("kg:id", "xsd:string", required=True)
-    return [identifier, *map(_field, node.properties), *_ADDED[node.group]]
+    return [identifier, *map(_field, node.properties), *_ADDED.get(node.group, [])]
 
 
 def statement_fields(edge: EdgeType) -> list[Field]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from kg.records import Extraction, GraphData, Paper
 from kg.resolve import correcting
+from kg.resolve.anonymous import anonymous_entities, find_anonymous
 from kg.resolve.assemble import Assembler
 from kg.resolve.context import Contexts
 from kg.resolve.corrections import parse_corrections, with_current_ids
@@ -21,6 +22,7 @@ class Resolution:
     data: GraphData
     records: int
     unfit_relations: int
+    capped: list[str]  # the ids of the papers that had more than the model takes at once
     unmatched: list[str]  # a line for each correction that is not applied
     contradictions: list[str]  # a new file is refused for these; a stored one only reported
 
@@ -43,9 +45,17 @@ def resolve(
     entities = gather_entities(occurrences, synonyms, lexicon)
     taken = set(paper_ids)
     give_ids(entities, taken, lexicon.entries)
+    anonymous = find_anonymous(papers)
+    entities |= anonymous_entities(anonymous, taken)
     correcting.mend_entities(asked, entities, finder)
     assembler = Assembler(entities, taken, correcting.mend_facts(asked, entities, finder))
-    data = assembler.assemble(papers, occurrences, synonyms)
+    data = assembler.assemble(papers, occurrences + anonymous, synonyms)
+    capped = [paper.id for paper, found in papers if found.capped]
     return Resolution(
-        data, len(records), assembler.unfit_relations, report.unmatched, report.contradictions
+        data,
+        len(records),
+        assembler.unfit_relations,
+        capped,
+        report.unmatched,
+        report.contradictions,
     )

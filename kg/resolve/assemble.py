@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from kg.records import (
@@ -13,6 +14,7 @@ from kg.records import (
     GraphData,
     Node,
     Paper,
+    Span,
 )
 from kg.resolve.correcting import MendedFacts
 from kg.resolve.entities import Entity, reasons_for_joins
@@ -21,9 +23,11 @@ from kg.resolve.ids import unused
 from kg.resolve.occurrences import Occurrence
 from kg.resolve.papers import caption
 from kg.resolve.synonyms import Synonyms
-from kg.schema import NODES, ROLE_EDGES, ROLES, SLOT_EDGES, fits, role_edge
+from kg.resolve.topics import known_topics, topic_graph
+from kg.schema import KEY_SENTENCES, NODES, ROLE_EDGES, ROLES, SLOT_EDGES, fits, role_edge
 
 _GIVEN = [one.name for one in NODES["Paper"].properties if one.name in Paper.__slots__]
+_STATED = ("text", "value", "unit", "kind", "qualifier")
 
 
 def _present(properties: dict[str, Any]) -> dict[str, Any]:
@@ -32,6 +36,18 @@ def _present(properties: dict[str, Any]) -> dict[str, Any]:
         for name, value in properties.items()
         if value not in (None, "", (), [])
     }
+
+
+class _Text:
+    def __init__(self, paper: Paper) -> None:
+        text = paper.text
+        self._at = cache(lambda span: text[slice(*span)])  # held once, however many facts it shows
+
+    def sentence(self, span: Span | None) -> str | None:
+        return span and self._at(span)
+
+    def source(self, span: Span, confidence: float) -> dict[str, Any]:
+        return {"evidence": self._at(span), "confidence": confidence}
 
 
 class Assembler:
@@ -61,6 +77,8 @@ class Assembler:
             }
             if reasons := reasons_for_joins(entity, synonyms):
                 properties["joined"] = reasons
+            if entity.occurrences[0].entity.anonymous:
+                properties["anonymous"] = True
             self._nodes.append(Node(entity.id, entity.type, properties))
         for paper, found in papers:
             self._add_paper(paper, found, by_paper[paper.id])
@@ -68,24 +86,26 @@ class Assembler:
             Edge(member.id, "VERSION_OF", family.id, {})
             for member, family in find_families(entities)
         ]
-        return GraphData(self._nodes, self._edges)
+        topics, filings = topic_graph(papers, self._taken)
+        possible = {
+            paper.id: some
+            for paper, found in papers
+            if (some := known_topics(found.possible_topics))
+        }
+        return GraphData(self._nodes + topics, self._edges + filings, possible)
 
     def _add_paper(
         self, paper: Paper, found: Extraction, occurrences: dict[int, Occurrence]
     ) -> None:
-        text, sentences = paper.text, dict[tuple[int, int], str]()
-
-        def source(fact: FoundEntity | FoundRelation | FoundResult) -> dict[str, Any]:
-            # A sentence is held once, however many facts it shows.
-            evidence = sentences.setdefault(fact.evidence, text[slice(*fact.evidence)])
-            return {"evidence": evidence, "confidence": fact.confidence}
-
+        text = _Text(paper)
         at = {place: self._entities[one.node] for place, one in occurrences.items()}
         proposed = next(
             (at[place].name for place, one in occurrences.items() if one.is_coined), None
         )
         given = {name: getattr(paper, name) for name in _GIVEN}
-        properties = _present({"name": caption(paper, proposed), **given, "code": found.code})
+        read = {"code": found.code, "kind": found.kind}
+        read |= {name: text.sentence(getattr(found, name)) for name in KEY_SENTENCES}
+        properties = _present({"name": caption(paper, proposed), **given, **read})
         self._nodes.append(Node(paper.id, "Paper", properties))
 
         mentions: dict[Entity, list[FoundEntity]] = defaultdict(list)
@@ -98,25 +118,41 @@ class Assembler:
             )
             forms = list(dict.fromkeys(form for one in same for form in one.forms))
             kind = role_edge(first.role, entity.type)
-            self._edges.append(Edge(paper.id, kind, entity.id, {"forms": forms, **source(first)}))
+            evidence = (found.contribution if first.anonymous else None) or first.evidence
+            source = text.source(evidence, first.confidence)
+            self._edges.append(Edge(paper.id, kind, entity.id, {"forms": forms, **source}))
 
         for relation in self._relations(paper, found, occurrences):
             head, tail = at[relation.head].id, at[relation.tail].id
-            self._edges.append(
-                Edge(head, relation.type, tail, {"paper": paper.id, **source(relation)})
-            )
+            source = text.source(relation.evidence, relation.confidence)
+            self._edges.append(Edge(head, relation.type, tail, {"paper": paper.id, **source}))
 
         for number, result in enumerate(found.results, 1):
             if slots := _filled_slots(result, at):
-                own_id = unused(f"{paper.id}-result-{number}", self._taken, paper.id)
-                self._taken.add(own_id)
-                stated = {
-                    name: getattr(result, name)
-                    for name in ("text", "value", "unit", "kind", "qualifier")
-                }
-                self._nodes.append(Node(own_id, "Result", _present(stated) | source(result)))
-                self._edges.append(Edge(paper.id, "CLAIMS", own_id, {}))
-                self._edges += [Edge(own_id, edge, entity.id, {}) for edge, entity in slots.items()]
+                stated = _present({name: getattr(result, name) for name in _STATED})
+                stated |= {"reduction": True} if result.reduction else {}
+                stated |= text.source(result.evidence, result.confidence)
+                self._add_said(paper, "CLAIMS", "Result", number, stated, slots)
+
+        for number, weak, span, confidence in _limitations(found, at):
+            source = text.source(span, confidence)
+            self._add_said(paper, "NOTES", "Limitation", number, source, {"LIMITATION_OF": weak})
+
+    def _add_said(
+        self,
+        paper: Paper,
+        edge_type: str,
+        node_type: str,
+        number: int,
+        properties: dict[str, Any],
+        about: dict[str, Entity],
+    ) -> None:
+        """A node that belongs to one paper, with its edges to the entities that it is about."""
+        own_id = unused(f"{paper.id}-{node_type.lower()}-{number}", self._taken, paper.id)
+        self._taken.add(own_id)
+        self._nodes.append(Node(own_id, node_type, properties))
+        self._edges.append(Edge(paper.id, edge_type, own_id, {}))
+        self._edges += [Edge(own_id, edge, entity.id, {}) for edge, entity in about.items()]
 
     def _relations(
         self, paper: Paper, found: Extraction, occurrences: dict[int, Occurrence]
@@ -136,6 +172,19 @@ class Assembler:
                 yield relation
             else:
                 self.unfit_relations += 1
+
+
+def _limitations(
+    found: Extraction, at: dict[int, Entity]
+) -> Iterator[tuple[int, Entity, Span, float]]:
+    """Each with its number in the paper. Joining may have made two of them one."""
+    seen = set()
+    for number, one in enumerate(found.limitations, 1):
+        weak = at.get(one.entity)
+        if weak and fits("LIMITATION_OF", "Limitation", weak.type):
+            if (weak, one.evidence) not in seen:
+                yield number, weak, one.evidence, one.confidence
+            seen.add((weak, one.evidence))
 
 
 def _filled_slots(result: FoundResult, at: dict[int, Entity]) -> dict[str, Entity]:

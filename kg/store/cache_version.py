@@ -21,7 +21,8 @@ def _code_version() -> str:
     rooms = ("api", "query", "rdf", "resolve", "store", "text")
     patterns = ("*.py", "resolve/*.toml", *(f"{room}/**/*.py" for room in rooms))
     files = [file for pattern in patterns for file in sorted(package.glob(pattern))]
-    for file in (*files, shipped("schema/graph.toml"), shipped("data/lexicon.tsv")):
+    files += map(shipped, ("schema/graph.toml", "schema/topics.tsv", "data/lexicon.tsv"))
+    for file in files:
         content.update(file.read_bytes())
     for name in ("kglite", "pyoxigraph"):  # their versions, without the time to import them
         if (engine := find_spec(name)) and engine.origin:

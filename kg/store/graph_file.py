@@ -20,7 +20,8 @@ from kg.store.identity import digest, paper_id, wording
 from kg.store.serialization import dump_extraction, dump_paper, load_extraction, load_paper
 
 APPLICATION_ID = int.from_bytes(b"akg1")
-FORMAT = 1
+FORMAT = 2
+_MODEL_OF_FORMAT_1 = "model of format 1"
 _PATIENCE_SECONDS = 300  # a writer and a reader of a large graph wait for each other
 _users: Counter[str] = Counter()  # of each graph file, in this process
 _counting_users = threading.Lock()
@@ -90,10 +91,21 @@ class Store:
 
     @contextmanager
     def changing(self) -> Iterator[None]:
-        """All of the block's changes are saved, or none."""
+        """All of the block's changes are saved, or none. Only a change migrates an old file."""
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
+            if self._format() == 1:
+                self.set(_MODEL_OF_FORMAT_1, self.setting("model"))
+                self._db.execute(f"PRAGMA user_version = {FORMAT}")
             yield
+
+    def _format(self) -> int:
+        return int(self._db.execute("PRAGMA user_version").fetchone()[0])
+
+    def is_outdated(self) -> bool:
+        """Whether its facts are still those of a model that knew only the parts of format 1."""
+        model = self.setting("model")
+        return bool(model) and (self._format() == 1 or model == self.setting(_MODEL_OF_FORMAT_1))
 
     def setting(self, name: str) -> str:
         row = self._db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()

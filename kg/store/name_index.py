@@ -53,7 +53,7 @@ class Names:
 
     def _spellings(self, types: Collection[str]) -> Iterator[str]:
         rows = self._index.execute("SELECT spelling, type FROM names ORDER BY papers DESC, rowid")
-        return (spelling for spelling, its_type in rows if its_type in types)
+        return (spelling for spelling, its_type in rows if spelling and its_type in types)
 
 
 def _keys(name: str) -> tuple[str, str]:
@@ -85,7 +85,9 @@ def _index_rows(data: GraphData) -> Iterator[tuple[str, str, str, str, str, int]
             continue
         for spelling in dict.fromkeys([known["name"], *others]):
             for key in dict.fromkeys(_keys(spelling)):
-                yield key, spelling, node.id, node.type, known["name"], known.get("papers", 0)
+                # An unnamed method has no spelling, so that only its whole name leads to it.
+                shown = "" if known.get("anonymous") else spelling
+                yield key, shown, node.id, node.type, known["name"], known.get("papers", 0)
 
 
 def _fill(index: sqlite3.Connection, data: GraphData) -> None:

@@ -4,11 +4,23 @@ import json
 from operator import attrgetter
 from typing import Any
 
-from kg.records import Extraction, FoundEntity, FoundRelation, FoundResult, Paper
+from kg.records import (
+    Extraction,
+    FoundEntity,
+    FoundLimitation,
+    FoundRelation,
+    FoundResult,
+    FoundTopic,
+    Paper,
+)
 
 
 def _dump(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_fields)
+
+
+def _fields(record: Any) -> Any:
+    return attrgetter(*record.__slots__)(record)
 
 
 def dump_paper(paper: Paper) -> str:
@@ -21,18 +33,27 @@ def load_paper(text: str) -> Paper:
 
 
 def dump_extraction(found: Extraction) -> str:
-    rows = (
-        [attrgetter(*fact.__slots__)(fact) for fact in facts]
-        for facts in (found.entities, found.relations, found.results)
-    )
-    return _dump([*rows, found.code])
+    return _dump(found)
 
 
 def load_extraction(text: str) -> Extraction:
-    entities, relations, results, code = json.loads(text)
+    """The arrays of format 1 are shorter, and the fields that they lack keep their defaults."""
+    entities, relations, results, code, *rest = json.loads(text)
     return Extraction(
         tuple(FoundEntity(e[0], e[1], e[2], tuple(e[3]), tuple(e[4]), e[5]) for e in entities),
         tuple(FoundRelation(r[0], r[1], r[2], tuple(r[3]), r[4]) for r in relations),
-        tuple(FoundResult(*r[:9], tuple(r[9]), r[10]) for r in results),  # type: ignore[call-arg]
+        tuple(FoundResult(*r[:9], tuple(r[9]), *r[10:]) for r in results),  # type: ignore[call-arg]
         tuple(code),
+        *(_since_format_2(*rest) if rest else ()),
+    )
+
+
+def _since_format_2(*fields: Any) -> tuple[Any, ...]:
+    limitations, kind, *key_sentences, topics, possible_topics, capped = fields
+    return (
+        tuple(FoundLimitation(one[0], tuple(one[1]), one[2]) for one in limitations),
+        kind,
+        *(span and tuple(span) for span in key_sentences),
+        *(tuple(FoundTopic(*one) for one in some) for some in (topics, possible_topics)),
+        capped,
     )

@@ -2,6 +2,7 @@
 
 import gc
 import math
+import shlex
 import shutil
 import tempfile
 import time
@@ -24,6 +25,15 @@ def cache_folder(graph: Path) -> Path:
     return graph.with_name(f".{graph.name}.cache")
 
 
+def outdated_note(graph: Path) -> str:
+    command = "kg build" if str(graph) == "graph.kg" else f"kg build -g {shlex.quote(str(graph))}"
+    return (
+        f"An earlier release read the papers of {graph}, so it has no topics, limitations, key "
+        "sentences or unnamed methods, and its reductions count as gains. "
+        f"`{command}` reads them again."
+    )
+
+
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """Making a million objects that all stay alive goes twice as fast without the collector."""
@@ -40,12 +50,23 @@ class Snapshot:
     """`graph_id` stays as a graph grows; `version` changes with its content or our code."""
 
     def __init__(
-        self, graph: Path, graph_id: str, version: str, resolve: Callable[[], GraphData]
+        self,
+        graph: Path,
+        graph_id: str,
+        version: str,
+        resolve: Callable[[], GraphData],
+        is_outdated: bool = False,
     ) -> None:
         self.graph_id = graph_id
         self.version = version
         self._graph = graph
         self._resolve = resolve
+        self._is_outdated = is_outdated
+
+    @property
+    def lacking(self) -> list[str]:
+        """The notes for an answer that needs what format 2 added: none, unless the graph is old."""
+        return [outdated_note(self._graph)] * self._is_outdated
 
     @cached_property
     def data(self) -> GraphData:

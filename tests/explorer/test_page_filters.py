@@ -57,3 +57,8 @@ def test_a_version_joins_the_nearest_family_that_is_left(explore, tmp_path):
         explorer.search("Llama")
         expect(explorer.listed("Versions")).to_have_text(versions)
         assert {"Llama 3", "Llama-3-8B"} & explorer.labels() == set(versions)
+
+
+def test_a_reduction_is_no_gain_on_the_page(explore, full):
+    explorer = explore(render_page(full._snapshot().data, title="").html, "#node=f1")
+    expect(explorer.panel).to_contain_text("has a reduction of 90% in runtime")

@@ -46,6 +46,13 @@ def test_gephi_gets_each_edges_kind(path):
     assert kinds == [edge.type for edge in AWKWARD.edges]
 
 
+def test_a_limitation_and_a_reduction_are_labelled(full, tmp_path):
+    nodes = networkx.read_graphml(full.export(tmp_path / "full.graphml").path).nodes
+    assert nodes["f1-result-1"]["label"] == "reduction of 90%"
+    assert nodes["f2-limitation-1"]["label"] == "SCRUB leaks what it should forget."
+    assert (nodes["f1-method"]["anonymous"], nodes["topic:unlearning"]["papers"]) == (True, 2)
+
+
 def test_a_resolved_graph_reads_back_whole(small, tmp_path):
     data = small._snapshot().data
     write_file(data, tmp_path / "small.graphml")

@@ -14,6 +14,11 @@ def data(small):
 
 
 @pytest.fixture(scope="module")
+def with_topics(full):
+    return full._snapshot().data
+
+
+@pytest.fixture(scope="module")
 def doubtful(tmp_path_factory):
     papers = [
         stated(
@@ -102,7 +107,7 @@ def test_facts_go_with_the_naming_that_they_rest_on(doubtful):
 
 @pytest.mark.parametrize("years", [[], [2024], [2025]])
 @pytest.mark.parametrize("min_confidence", [0, 0.55, 0.7, 0.92, 1])
-@pytest.mark.parametrize("graph", ["data", "doubtful"])
+@pytest.mark.parametrize("graph", ["data", "doubtful", "with_topics"])
 def test_every_part_is_a_whole_graph(request, graph, min_confidence, years):
     part = select(request.getfixturevalue(graph), min_confidence=min_confidence, years=years)
     ids = {node.id for node in part.nodes}
@@ -118,6 +123,27 @@ def test_every_part_is_a_whole_graph(request, graph, min_confidence, years):
             assert {(paper, edge.source), (paper, edge.target)} <= named
         elif EDGES[edge.type].group == "slot":
             assert (claimant[edge.source], edge.target) in named
+
+
+def test_topics_and_limitations_follow_their_papers_and_their_confidence(with_topics):
+    def kept(**choice):
+        nodes = select(with_topics, **choice).nodes
+        return {
+            n.id: n.properties.get("papers") for n in nodes if n.type in ("Topic", "Limitation")
+        }
+
+    assert select(with_topics, min_confidence=0.01) == with_topics
+    assert kept(venues=["ICLR"]) == {
+        "f1-limitation-1": None,
+        "topic:unlearning": 1,
+        "topic:area-trust": 1,
+    }
+    assert kept(min_confidence=0.75) == {
+        **dict.fromkeys(["f2-limitation-1", "f3-limitation-1"]),
+        **dict.fromkeys(["topic:unlearning", "topic:area-trust"], 2),
+        **dict.fromkeys(["topic:jailbreaks", "topic:safety-alignment", "topic:area-alignment"], 1),
+    }
+    assert select(with_topics, years=[2024]).possible_topics == {}
 
 
 def test_the_whole_graph_is_left_as_it_was(data):

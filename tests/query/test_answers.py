@@ -17,6 +17,7 @@ ANSWERS = [
     ("top-models", {"named": False}, "model papers", [("large language model", 1)]),
     ("top-benchmarks", {}, "benchmark papers", [("GSM8K", 2), ("HarmBench", 2), ("The Pile", 1)]),
     ("top-tasks", {}, "task papers", [("safety alignment", 4), ("mathematical reasoning", 1)]),
+    ("limitations", {}, "name evidence", []),  # test_full_graph.py has papers that state some
     ("top-metrics", {"year": 2025}, "metric papers", [("accuracy", 2)]),
     (
         "trends",

@@ -35,13 +35,17 @@ def at_fault():
 @pytest.mark.parametrize("name", GENERATED)
 def test_the_files_follow_the_schema(name):
     kept = shipped(name).read_text(encoding="utf-8")
-    assert kept == GENERATED[name](), "Run `python -m kg.rdf.writers`."
+    assert kept == GENERATED[name](), "Run `python -m kg.rdf`."
 
 
-def test_every_term_in_use_is_declared(ontology, small):
-    graph = to_rdflib(AWKWARD) + to_rdflib(small._snapshot().data)
+def test_every_term_in_use_is_declared(ontology, small, full):
+    graph = to_rdflib(AWKWARD) + full.to_rdflib() + to_rdflib(small._snapshot().data)
     used = {term for triple in graph for term in triple if isinstance(term, URIRef) and term in KG}
-    assert {KG.Metric, KG.against, KG.byline} <= used <= set(ontology.subjects(RDF.type))
+    assert (
+        {KG.Metric, KG.against, KG.byline, KG.inTopic, KG.reduction}
+        <= used
+        <= set(ontology.subjects(RDF.type))
+    )
 
 
 def test_the_alignment(ontology):
@@ -60,6 +64,14 @@ def test_the_alignment(ontology):
 def test_every_format_conforms(ending, at_fault, tmp_path):
     write_file(AWKWARD, tmp_path / f"graph{ending}")
     assert not at_fault(rdflib.Graph().parse(tmp_path / f"graph{ending}"))
+
+
+@pytest.mark.parametrize("ending", [".ttl", ".jsonld"])
+def test_topics_limitations_and_unnamed_methods_conform(ending, at_fault, full, tmp_path):
+    graph = rdflib.Graph().parse(full.export(tmp_path / f"graph{ending}").path)
+    assert (ID["f2-limitation-1"], KG.limitationOf, ID.scrub) in graph
+    assert (ID.f1, KG.inTopic, ID["topic%3Aunlearning"]) in graph
+    assert not at_fault(graph)
 
 
 def test_a_resolved_graph_conforms_with_the_ontology_too(at_fault, ontology, small):

@@ -1,7 +1,15 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kg.records import Extraction, FoundEntity, FoundRelation, FoundResult, Paper
+from kg.records import (
+    Extraction,
+    FoundEntity,
+    FoundLimitation,
+    FoundRelation,
+    FoundResult,
+    FoundTopic,
+    Paper,
+)
 from kg.store.graph_file import open_store
 from kg.store.identity import paper_id
 from tests.support import save
@@ -43,9 +51,15 @@ EXTRACTIONS = st.builds(
             *[st.none() | PLACE] * 3,
             SPAN,
             CHANCE,
+            st.booleans(),
         )
     ),
     some(TEXT),
+    some(st.builds(FoundLimitation, PLACE, SPAN, CHANCE)),
+    MAYBE,
+    *[st.none() | SPAN] * 3,
+    *[some(st.builds(FoundTopic, TEXT, CHANCE))] * 2,
+    st.booleans(),
 )
 
 

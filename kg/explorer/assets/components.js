@@ -91,10 +91,12 @@ export const sourceLine = (claim) =>
 const confidenceNote = ({ confidence }) =>
   el("span.quiet.whole", {}, `· confidence ${(confidence / 100).toFixed(2)}`);
 
+const RESULT_VERBS = { score: " reaches ", gain: " gains ", reduction: " has a reduction of " };
+
 export function resultLine(result) {
   const { system, metric, benchmark, baseline } = result.slots;
   const words = [
-    [system && nodeLink(system), result.kind === "gain" ? " gains " : " reaches "],
+    [system && nodeLink(system), RESULT_VERBS[result.kind]],
     el("strong", {}, result.text),
     metric && [" in ", nodeLink(metric)],
     benchmark && [" on ", nodeLink(benchmark)],

@@ -27,6 +27,7 @@ def card(snapshot: Snapshot, name: str, width: int | None) -> str:
         other for other in others if (other.type == "Paper") == (meant.type == "Paper")
     ]:
         sections[0][1].append(also(namesakes))
+    sections.append(("Missing", snapshot.lacking))
     return "\n\n".join(
         "\n".join([_wrapped(heading, "", width), *(_wrapped(line, "  ", width) for line in lines)])
         for heading, lines in sections

@@ -24,12 +24,13 @@ from kg.store.name_index import Match
 
 _FACTS_SHOWN = 4
 
+_OF_SYSTEMS = "survey who-uses who-extends who-beats who-compares limitations lineage"
 _QUESTIONS = {
-    "Method": "survey who-uses who-extends who-beats who-compares lineage base-models timeline",
-    "Model": "survey who-uses who-extends who-beats who-compares lineage timeline",
-    "Benchmark": "evaluated-on claims benchmarks-together who-extends timeline",
+    "Method": f"{_OF_SYSTEMS} base-models timeline",
+    "Model": f"{_OF_SYSTEMS} timeline",
+    "Benchmark": "evaluated-on claims limitations benchmarks-together who-extends timeline",
     "Task": "survey task-benchmarks task-baselines base-models timeline",
-    "Metric": "who-uses timeline",
+    "Metric": "who-uses limitations timeline",
 }
 
 _FAMILY = "MATCH (asked:Entity {id: $id})<-[:VERSION_OF*0..]-(version:Entity)"
@@ -65,6 +66,7 @@ def entity_card(ask: Ask, entity: Match) -> Iterator[Section]:
         RETURN version.name AS name, version.papers AS papers ORDER BY papers DESC, name"""
     )
     kind = "a proper name" if known["named"] else "a general term"
+    kind = "which its paper does not name" if known.get("anonymous") else kind
     yield (
         entity.name,
         [
@@ -89,6 +91,13 @@ def entity_card(ask: Ask, entity: Match) -> Iterator[Section]:
         MATCH (result)<-[:CLAIMS]-(p:Paper) {CLAIM_COLUMNS}"""
     )
     yield _part_of("Claims", claims), list(_claims_by_sentence(claims[:_FACTS_SHOWN]))
+    weaknesses = ask(
+        f"""{_FAMILY} MATCH (version)<-[:LIMITATION_OF]-(said:Limitation)<-[:NOTES]-(p:Paper)
+        WITH p, said.evidence AS evidence, max(said.confidence) AS confidence
+        RETURN {PAPER_COLUMNS}, evidence, confidence
+        ORDER BY coalesce(year, 0) DESC, confidence DESC, paper_id, evidence"""
+    )
+    yield _part_of("Limitations", weaknesses), _quoted(weaknesses)
     using = [row for row in roles if row["role"] not in ("PROPOSES", "MENTIONS")]
     mentioning = [row for row in roles if row["role"] == "MENTIONS"]
     by_paper = list({row["paper_id"]: row for row in using or mentioning}.values())
@@ -129,8 +138,9 @@ def _relations(ask: Ask) -> Iterator[str]:
             ask(
                 f"""{_FAMILY} MATCH (version){arrow}(e:Entity)
                 WITH type(r) AS edge, e, count(DISTINCT r.paper) AS papers
-                RETURN edge, e.name AS name, papers, e.papers AS fame
-                ORDER BY papers DESC, fame DESC, name"""
+                RETURN edge, e.name AS name, papers, e.papers AS fame,
+                    coalesce(e.anonymous, false) AS anonymous
+                ORDER BY anonymous, papers DESC, fame DESC, name"""
             ),
             "edge",
         )

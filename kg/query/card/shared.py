@@ -32,12 +32,15 @@ RELATION_WORDS = {
     "TRAINED_ON": ("Trained on", "Trained on it"),
 }
 
+OWN_METHOD = "its method"  # a paper's unnamed one, where the paper is named already
 PAPER_COLUMNS = "p.name AS paper, p.year AS year, p.id AS paper_id"
 CLAIM_COLUMNS = f"""MATCH (result)-[:OF_SYSTEM]->(system:Entity)
     OPTIONAL MATCH (result)-[:ON_BENCHMARK]->(benchmark:Entity)
     OPTIONAL MATCH (result)-[:IN_METRIC]->(metric:Entity)
     OPTIONAL MATCH (result)-[:AGAINST]->(baseline:Entity)
-    RETURN system.name AS system, result.kind AS kind, result.text AS text,
+    RETURN CASE WHEN system.anonymous THEN '{OWN_METHOD}' ELSE system.name END AS system,
+        CASE WHEN result.reduction THEN 'reduction' ELSE result.kind END AS kind,
+        result.text AS text,
         result.qualifier AS qualifier, metric.name AS metric, benchmark.name AS benchmark,
         baseline.name AS baseline, {PAPER_COLUMNS}, result.evidence AS evidence, result.id AS id
     ORDER BY coalesce(year, 0) DESC, id"""

@@ -102,11 +102,11 @@ def test_a_reversed_arrow_and_a_misspelt_property_get_a_note(small):
 
 
 def test_neo4j_knows_a_users_own_labels(small, neo4j):
-    neo4j("CREATE (:Note {text: 'mine'})")
-    rows = small.query("MATCH (n:Note) RETURN n", neo4j=True)
+    neo4j("CREATE (:Remark {text: 'mine'})")
+    rows = small.query("MATCH (n:Remark) RETURN n", neo4j=True)
     assert rows == [{"n": {"text": "mine"}}]
-    with pytest.raises(KGError, match="Did you mean Note"):
-        small.query("MATCH (n:Noet) RETURN n", neo4j=True)
+    with pytest.raises(KGError, match="Did you mean Remark"):
+        small.query("MATCH (n:Remrak) RETURN n", neo4j=True)
 
 
 def test_an_empty_neo4j_says_to_load(small, neo4j):
