@@ -17,6 +17,7 @@ from kg.store.snapshot import Snapshot, drop_caches
 
 if TYPE_CHECKING:
     import networkx
+    import pyvis.network
     import rdflib
 
     from kg.api.exporting import Exported
@@ -113,6 +114,16 @@ class Graph:
         from kg.rdf.writers import to_rdflib
 
         return to_rdflib(self._whole().data, base_iri)
+
+    def to_pyvis(self, name: str, *, limit: int = 30) -> "pyvis.network.Network":
+        """An entity or a paper with its `limit` strongest neighbours, to restyle and save."""
+        from kg.api.exporting import node_named
+        from kg.explorer.network import neighbourhood
+
+        if limit < 0:
+            raise UsageError(f"The limit must be 0 or more, not {limit}.")
+        snapshot = self._snapshot()
+        return neighbourhood(snapshot.data, node_named(snapshot, name), limit)
 
     def _repr_html_(self) -> str:
         from kg.api.exporting import page_title

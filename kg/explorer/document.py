@@ -16,7 +16,7 @@ _IMPORT = re.compile(r'^import [^;]* from "\./([\w-]+\.js)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 # A shape as well as a colour tells the types apart: vis's name for it, and its glyph in text.
-_SHAPES = {
+SHAPES = {
     "Method": ("dot", "●"),
     "Model": ("diamond", "◆"),
     "Benchmark": ("square", "■"),
@@ -56,7 +56,7 @@ def _node_types() -> list[dict[str, str]]:
             "shape": shape,
             "glyph": glyph,
         }
-        for name, (shape, glyph) in _SHAPES.items()
+        for name, (shape, glyph) in SHAPES.items()
     ]
 
 
