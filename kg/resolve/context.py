@@ -8,7 +8,7 @@ from collections.abc import Iterable, Set
 from kg.records import Extraction, Paper
 from kg.resolve.lexicon import Lexicon
 
-CUES = 16
+MOST_KEYWORDS = 16
 SOME_OVERLAP, CLEAR_OVERLAP = 4.0, 8.0  # summed rarity of shared stems: about one rare one, and two
 _STEM = re.compile(r"\b([^\W_]{3,6})\w*")
 _COMMON = frozenset("and for from the toward via with based using".split())
@@ -17,6 +17,7 @@ _LEAST_PAPERS = 1000  # in a tiny graph no word is yet known to be common
 
 
 def stems(text: str) -> set[str]:
+    """Cut to six letters, where no plural rule applies. The lexicon stores them."""
     return {stem.removesuffix("s") for stem in _STEM.findall(text.lower())} - _COMMON
 
 
@@ -41,14 +42,14 @@ class Contexts:
     def rarity(self, stem: str) -> float:
         return max(math.log(self._total / (self._papers[stem] + 10)), 0)
 
-    def cues(self, papers: Iterable[Paper], own: Set[str]) -> list[str]:
+    def keywords(self, papers: Iterable[Paper], own: Set[str]) -> list[str]:
         """The stems that most set these papers apart, other than the name's `own`."""
         counts = Counter(stem for paper in papers for stem in self.of(paper) - own)
         # A stem that no other paper has could match nothing.
         useful = (stem for stem in counts if self._papers[stem] > 1)
         return sorted(
             useful, key=lambda stem: ((_BY_CHANCE - counts[stem]) * self.rarity(stem), stem)
-        )[:CUES]
+        )[:MOST_KEYWORDS]
 
-    def overlap(self, cues: Set[str], others: Set[str]) -> float:
-        return math.fsum(map(self.rarity, cues & others))
+    def overlap(self, keywords: Set[str], others: Set[str]) -> float:
+        return math.fsum(map(self.rarity, keywords & others))

@@ -80,4 +80,4 @@ def _usual(forms: Counter[str], named: bool) -> str:
 
 def _single(name: str) -> str:
     """GANs is a plural, but Cityscapes is not."""
-    return re.sub("(?<=[A-Z]{2})s$", "", name)
+    return singular(name) if re.search("[A-Z]{2}s$", name) else name

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from kg.resolve.entities import Entity
-from kg.resolve.keys import family_parts
 from kg.schema import fits
 from kg.text.names import SIZE, parts
+from kg.text.wording import family_parts
 
 Rank = tuple[str, tuple[str, ...], tuple[str, ...]]  # stem, version numbers, sizes and variants
 _MOST_PARTS = 5

@@ -7,7 +7,7 @@ from functools import cache
 
 from kg.files.shipped import shipped
 
-COLUMNS = ("id", "name", "type", "named", "papers", "full_name", "keys", "acronyms", "cues")
+COLUMNS = ("id", "name", "type", "named", "papers", "full_name", "keys", "acronyms", "keywords")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,20 +20,20 @@ class Entry:
     full_name: str  # empty where `name` is the full one
     keys: tuple[str, ...]  # of its full names
     acronyms: tuple[tuple[str, int], ...]  # each with how many papers use it in this sense
-    cues: tuple[str, ...]  # words that its papers use more than others do
+    keywords: tuple[str, ...]  # words that its papers use more than others do
 
     def row(self) -> str:
         acronyms = ";".join(f"{short}={papers}" for short, papers in self.acronyms)
         first = (self.id, self.name, self.type, int(self.named), self.papers, self.full_name)
-        return "\t".join(map(str, (*first, " ".join(self.keys), acronyms, " ".join(self.cues))))
+        return "\t".join(map(str, (*first, " ".join(self.keys), acronyms, " ".join(self.keywords))))
 
     @classmethod
     def parse(cls, row: str) -> "Entry":
-        own_id, name, kind, named, papers, full_name, keys, acronyms, cues = row.split("\t")
+        own_id, name, kind, named, papers, full_name, keys, acronyms, keywords = row.split("\t")
         pairs = (pair.rpartition("=") for pair in acronyms.split(";") if pair)
         counted = tuple((short, int(count)) for short, _, count in pairs)
         first = (own_id, name, kind, named == "1", int(papers), full_name)
-        return cls(*first, tuple(keys.split()), counted, tuple(cues.split()))
+        return cls(*first, tuple(keys.split()), counted, tuple(keywords.split()))
 
 
 class Lexicon:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from kg.records import Extraction, FoundEntity, Paper
-from kg.resolve.keys import NAMING
 from kg.text.names import singular, spelling_key
-from kg.text.spelling import abbreviates, form_key, plain_words
+from kg.text.spelling import abbreviates, plain_words
+from kg.text.wording import NAMING
 
 LEXICON, COINED = "lexicon:", "coined:"  # how an occurrence's `node` may begin
 
@@ -81,9 +81,9 @@ def _is_short_for(short: str, long: str) -> bool:
     own_words = [word for word in re.split("[ -]", short) if word.casefold() not in words]
     if len(short) >= len(long) or not any(map(_ACRONYM.search, own_words)):
         return False
-    key = form_key(short)
+    key = spelling_key(short)
     # Llama is a part of Llama-2-7B, but "neural tangent kernel" holds NTK by chance.
-    if key in form_key(long) and len(key) > 2 and key != _initials(long):
+    if key in spelling_key(long) and len(key) > 2 and key != _initials(long):
         return False
     return abbreviates(short, long)
 

@@ -6,13 +6,20 @@ papers coin under it. Longer names are settled first, since they define the shor
 
 from collections import Counter, defaultdict
 
-from kg.resolve.choosing import ESTABLISHED, LONGEST_ACRONYM, Choice, Sense, by_kind, confusable
 from kg.resolve.context import CLEAR_OVERLAP, SOME_OVERLAP, Contexts, stems
-from kg.resolve.keys import initialisms, is_cased, is_distinctive
+from kg.resolve.disambiguation import (
+    ESTABLISHED,
+    LONGEST_ACRONYM,
+    Disambiguator,
+    Sense,
+    by_kind,
+    confusable,
+)
 from kg.resolve.lexicon import Entry, Lexicon
 from kg.resolve.occurrences import COINED, LEXICON, Occurrence
 from kg.resolve.synonyms import Synonyms
 from kg.text.names import singular, spelling_key
+from kg.text.wording import initialisms, is_cased, is_distinctive
 
 
 def assign_nodes(
@@ -97,7 +104,7 @@ class _Assigner:
         """The lexicon may know only an acronym, whose long form these papers give."""
         bare = [sense for sense in known if sense.node.removeprefix(LEXICON) in self._bare]
         for one in self._definers.get(name, ()) if len(bare) == 1 else ():
-            overlap = self._contexts.overlap(bare[0].known_cues, self._contexts.of(one.paper))
+            overlap = self._contexts.overlap(bare[0].known_keywords, self._contexts.of(one.paper))
             if (
                 one.node.startswith("name:")
                 and one.entity.type == bare[0].type
@@ -134,7 +141,7 @@ class _Assigner:
             sense = senses.setdefault(LEXICON + entry.id, Sense(LEXICON + entry.id))
             sense.papers = sense.types[entry.type] = max(sense.papers, papers)
             sense.spellings.add(spelling)
-            sense.known_cues = set(entry.cues)
+            sense.known_keywords = set(entry.keywords)
         return senses
 
     def _place_coiners(self, name: str, known: list[Sense]) -> None:
@@ -166,7 +173,7 @@ class _Assigner:
         """At most one paper brought a one-word name: the one on the subject of its users."""
 
         def overlap(one: Occurrence) -> float:
-            return self._contexts.overlap(sense.known_cues, self._contexts.of(one.paper))
+            return self._contexts.overlap(sense.known_keywords, self._contexts.of(one.paper))
 
         def needed(one: Occurrence) -> float:
             return CLEAR_OVERLAP + SOME_OVERLAP * (one.entity.type != sense.type)
@@ -183,18 +190,18 @@ class _Assigner:
         for one in [*self._definers.get(name, ()), *self._coiners.get(name, ())]:
             if one.node:
                 sense = senses.setdefault(one.node, Sense(one.node))
-                sense.witnesses.append(one)
+                sense.examples.append(one)
                 sense.types[one.entity.type] += 1
                 sense.spellings |= one.spellings
                 sense.papers += 1
         options = list(senses.values())
         own_stems = stems(" ".join(self._forms[name])) if options else set()
         for kind, users in by_kind(name, self._users[name], options).items():
-            choice = Choice(name, kind, users, options, self._contexts, own_stems)
+            disambiguator = Disambiguator(name, kind, users, options, self._contexts, own_stems)
             for one in users:
-                chosen = choice.sense_of(one)
+                chosen = disambiguator.sense_of(one)
                 one.node = chosen.node if chosen else f"name:{name} {kind}"
-                if chosen and choice.is_contested:
+                if chosen and disambiguator.is_contested:
                     one.reason = "of its senses, the one that the paper's subject supports"
                 elif chosen and not chosen.node.startswith(LEXICON):
                     one.reason = "the sense that other papers give it"

@@ -4,11 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from kg.resolve.keys import NAMING, wording_key
 from kg.resolve.lexicon import Entry, Lexicon
 from kg.resolve.occurrences import Occurrence
 from kg.resolve.sets import DisjointSets
 from kg.text.names import parts, singular, spelling_key
+from kg.text.wording import NAMING, wording_key
 
 _CLEAR_MAJORITY = 0.85
 _FEWEST_PAPERS = 3
@@ -34,7 +34,7 @@ class Synonyms:
             for other in others:
                 self._sets.join(self.keys(name)[1], self.keys(other)[1])
         self._join_rewordings(definitions)
-        self._join_companions(shapes)
+        self._join_coreferent(shapes)
         self._join_swapped(occurrences)
         self._name = {form: self._sets.find(spelling) for form, (spelling, _) in keys.items()}
         self._preferred = {self._sets.find(self.keys(name)[1]): name for name in NAMING["same"]}
@@ -88,7 +88,7 @@ class Synonyms:
             if other := spelt.get(pair[::-1]):
                 self._join(form, other, f'"{other}" in another order')
 
-    def _join_companions(self, shapes: Counter[tuple[tuple[str, ...], tuple[str, ...]]]) -> None:
+    def _join_coreferent(self, shapes: Counter[tuple[tuple[str, ...], tuple[str, ...]]]) -> None:
         """A name that mostly stands beside a commoner one, for the same thing, is that thing's."""
         papers: Counter[str] = Counter()
         together: Counter[tuple[str, str]] = Counter()

@@ -1,4 +1,4 @@
-"""Loose likeness of spellings, for hints and the model's features. `names` has the strict one."""
+"""Loose likeness of spellings. The weights were trained on it, so its values must not change."""
 
 import re
 import unicodedata
@@ -18,7 +18,7 @@ def squeeze(text: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def form_key(form: str) -> str:
-    """Equal for spellings that differ only in case, hyphens, spaces or a plural s."""
+    """Equal for spellings that differ only in case, hyphens, spaces or a last s, plural or not."""
     return squeeze(form).removesuffix("s")
 
 

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterable
 
-from kg.text.spelling import form_key
+from kg.text.names import spelling_key
 
 _ALWAYS_COMPARED = 20_000
 
@@ -12,8 +12,8 @@ def nearest_names(name: str, names: Iterable[str], most: int = 5) -> list[str]:
     """Of `names`, given best first, those spelt most like `name` or holding it."""
     by_key: dict[str, str] = {}
     for known in names:
-        by_key.setdefault(form_key(known), known)
-    wanted = form_key(name)[:200]
+        by_key.setdefault(spelling_key(known), known)
+    wanted = spelling_key(name[:200])
     # Comparing is slow, so a rare name must begin or end as the wanted one does.
     options = (
         key

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from kg.resolve.context import CLEAR_OVERLAP, SOME_OVERLAP, Contexts
-from kg.resolve.keys import is_cased, is_distinctive
 from kg.resolve.occurrences import COINED, LEXICON, Occurrence
+from kg.text.wording import is_cased, is_distinctive
 
 ESTABLISHED = 3  # papers
 LONGEST_ACRONYM = 5
@@ -36,8 +36,8 @@ class Sense:
     types: Counter[str] = field(default_factory=Counter)
     spellings: set[str] = field(default_factory=set)
     papers: int = 0
-    known_cues: set[str] = field(default_factory=set)  # the lexicon's
-    witnesses: list[Occurrence] = field(default_factory=list)  # those that define or coin it
+    known_keywords: set[str] = field(default_factory=set)  # the lexicon's
+    examples: list[Occurrence] = field(default_factory=list)  # those that define or coin it
 
     @property
     def type(self) -> str:
@@ -68,10 +68,10 @@ def by_kind(name: str, users: list[Occurrence], senses: list[Sense]) -> dict[str
     groups = defaultdict(list)
     for one in users:
         kind = one.entity.type
-        is_slip = kind not in known_types and (
+        is_mistyped = kind not in known_types and (
             types[kind] < types[usual] / 5 or confusable(kind, usual)
         )
-        if is_slip or len(name) > LONGEST_ACRONYM:
+        if is_mistyped or len(name) > LONGEST_ACRONYM:
             kind = usual
         if case_matters:
             kind = f"cased {kind}" if is_cased(one.names[0]) else "word"
@@ -79,7 +79,7 @@ def by_kind(name: str, users: list[Occurrence], senses: list[Sense]) -> dict[str
     return groups
 
 
-class Choice:
+class Disambiguator:
     """For one group of `by_kind`. One paper's own OPT must not take in all that use the LLM."""
 
     def __init__(
@@ -126,16 +126,18 @@ class Choice:
         is_alike = any(one.spellings & sense.spellings for one in self._users)
         return is_alike and confusable(sense.type, self._type)
 
-    def _cues(self, occurrences: Iterable[Occurrence]) -> set[str]:
-        return set(self._contexts.cues((one.paper for one in occurrences), self._own_stems))
+    def _keywords(self, occurrences: Iterable[Occurrence]) -> set[str]:
+        return set(self._contexts.keywords((one.paper for one in occurrences), self._own_stems))
 
     def _supported(self, senses: list[Sense]) -> dict[Sense, set[str]]:
-        """The senses that these papers, taken together, may well mean; each with its cues."""
-        theirs = self._cues(self._users) if senses else set()
-        cues = {sense: sense.known_cues or self._cues(sense.witnesses) for sense in senses}
+        """The senses that these papers, taken together, may well mean; each with its keywords."""
+        theirs = self._keywords(self._users) if senses else set()
+        keywords = {
+            sense: sense.known_keywords or self._keywords(sense.examples) for sense in senses
+        }
         return {
             s: own
-            for s, own in cues.items()
+            for s, own in keywords.items()
             if self._contexts.overlap(own, theirs) >= self._needed(s)
         }
 
@@ -148,7 +150,7 @@ class Choice:
             return 0
         is_coined = sense.node.startswith(COINED)
         early_use = sorted(one.paper.year or math.inf for one in users)[len(users) // 4]
-        if is_coined and early_use < min(one.paper.year or 0 for one in sense.witnesses) - 1:
+        if is_coined and early_use < min(one.paper.year or 0 for one in sense.examples) - 1:
             return math.inf  # in use well before it was coined, allowing a year for a preprint
         distinctive = any(is_distinctive(one.names[0]) for one in users)
         if self.is_contested:
@@ -168,8 +170,8 @@ class Choice:
         if not self.is_contested:
             return next(iter(self._likely), None)
         about, scores = self._contexts.of(one.paper), {}
-        for sense, cues in self._likely.items():
-            overlap = self._contexts.overlap(cues, about)
+        for sense, keywords in self._likely.items():
+            overlap = self._contexts.overlap(keywords, about)
             if sense.is_established() or (
                 overlap >= SOME_OVERLAP and sense.type == one.entity.type
             ):

@@ -1,23 +1,18 @@
-"""Makes `data/lexicon.tsv` from a large graph: `python -m kg.resolve.harvest GRAPH.kg OUT.tsv`."""
+"""The lexicon's entries, from the papers of a whole field."""
 
-import argparse
 from collections import Counter
-from pathlib import Path
 
-from kg.files.atomic import replacing
 from kg.records import Extraction, Paper
-from kg.resolve.choosing import ESTABLISHED
 from kg.resolve.context import Contexts, stems
+from kg.resolve.disambiguation import ESTABLISHED
 from kg.resolve.entities import Entity, gather_entities
-from kg.resolve.lexicon import COLUMNS, Entry, Lexicon, shipped_lexicon
-from kg.resolve.namesakes import join_namesakes
+from kg.resolve.harvest.duplicates import join_duplicates
+from kg.resolve.harvest.stable_ids import with_stable_ids
+from kg.resolve.lexicon import Entry, Lexicon
 from kg.resolve.occurrences import find_occurrences
 from kg.resolve.papers import merge_papers
 from kg.resolve.senses import assign_nodes
-from kg.resolve.succession import with_lasting_ids
 from kg.resolve.synonyms import Synonyms
-from kg.store.graph_file import open_store
-from kg.store.snapshot import collector_paused
 from kg.text.names import singular, spelling_key
 
 
@@ -27,7 +22,7 @@ def harvest(records: list[tuple[Paper, Extraction]], earlier: Lexicon) -> list[E
     occurrences = find_occurrences(papers)
     synonyms, contexts = Synonyms(occurrences, none), Contexts(papers, none)
     assign_nodes(occurrences, synonyms, contexts, none)
-    join_namesakes(gather_entities(occurrences, synonyms, none), contexts)
+    join_duplicates(gather_entities(occurrences, synonyms, none), contexts)
     owners: dict[str, Counter[str]] = {}
     for one in occurrences:
         for name in set(map(synonyms.name, one.names)):
@@ -41,7 +36,7 @@ def harvest(records: list[tuple[Paper, Extraction]], earlier: Lexicon) -> list[E
     entries = sorted(
         filter(lambda entry: entry.keys, entries), key=lambda e: (-e.papers, e.name, e.type)
     )
-    return with_lasting_ids(entries, earlier)
+    return with_stable_ids(entries, earlier)
 
 
 def _is_leftover(entity: Entity, synonyms: Synonyms, acronyms: Counter[str]) -> bool:
@@ -94,26 +89,9 @@ def _entry(
             )
         ),
         tuple(
-            contexts.cues(
+            contexts.keywords(
                 (one.paper for one in members),
                 stems(" ".join(short for short, _ in acronyms) or entity.name),
             )
         ),
     )
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("graph", type=Path)
-    parser.add_argument("out", type=Path)
-    arguments = parser.parse_args()
-    with open_store(arguments.graph) as store, collector_paused():
-        entries = harvest(list(store.papers()), shipped_lexicon())
-    with replacing(arguments.out) as scratch:
-        rows = ["\t".join(COLUMNS), *(entry.row() for entry in entries)]
-        scratch.write_text("\n".join(rows) + "\n", encoding="utf-8", newline="\n")
-    print(f"{arguments.out}: {len(entries):,} entries")
-
-
-if __name__ == "__main__":
-    main()

@@ -2,8 +2,8 @@ import pytest
 
 from kg.resolve.context import Contexts
 from kg.resolve.entities import gather_entities
+from kg.resolve.harvest.duplicates import join_duplicates
 from kg.resolve.lexicon import Lexicon
-from kg.resolve.namesakes import join_namesakes
 from kg.resolve.occurrences import COINED, find_occurrences
 from kg.resolve.synonyms import Synonyms
 from tests.resolve.joining import papers
@@ -21,7 +21,7 @@ def are_joined(*groups, coined=False):
     for one, home in zip(firsts, homes, strict=True):
         one.node = f"{COINED if coined else 'name:'}{home}"
     entities = gather_entities(firsts, Synonyms(occurrences, none), none)
-    join_namesakes(entities, Contexts(records, none))
+    join_duplicates(entities, Contexts(records, none))
     return firsts[0].node == firsts[-1].node
 
 

@@ -6,8 +6,8 @@ Two entries for one thing would be rivals ever after, and papers that fit both w
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from kg.resolve.choosing import ESTABLISHED, LONGEST_ACRONYM, confusable
 from kg.resolve.context import CLEAR_OVERLAP, Contexts, stems
+from kg.resolve.disambiguation import ESTABLISHED, LONGEST_ACRONYM, confusable
 from kg.resolve.entities import Entity
 from kg.resolve.sets import DisjointSets
 from kg.text.names import parts, spelling_key
@@ -18,7 +18,7 @@ _KIND_WORDS = ("learning", "model", "network")
 _LEAD = 3  # with this many times another's papers, a name is far commoner
 
 
-def join_namesakes(entities: dict[str, Entity], contexts: Contexts) -> None:
+def join_duplicates(entities: dict[str, Entity], contexts: Contexts) -> None:
     """Give the occurrences of established entities that are one thing the same node."""
     ranked = sorted(entities.items(), key=lambda item: (-item[1].papers, item[0]))
     nodes = [node for node, entity in ranked if entity.papers >= ESTABLISHED]
@@ -64,7 +64,7 @@ def _with_a_kind_word(known: list[Entity], by_acronym: Places) -> Iterator[Pair]
 def _on_one_subject(
     known: list[Entity], by_acronym: Places, sets: DisjointSets[int], contexts: Contexts
 ) -> Iterator[Pair]:
-    """A bare name, with its namesakes and its one long form, if their papers share a subject."""
+    """A bare name, with its homonyms and its one long form, if their papers share a subject."""
     by_name: Places = defaultdict(list)
     for place, entity in enumerate(known):
         by_name[entity.full_name].append(place)
@@ -88,5 +88,5 @@ def _on_one_subject(
 
 def _overlap(one: Entity, other: Entity, contexts: Contexts) -> float:
     own = stems(f"{one.full_name} {other.full_name}")
-    cues = (contexts.cues((o.paper for o in e.occurrences), own) for e in (one, other))
-    return contexts.overlap(*map(set, cues))
+    keywords = (contexts.keywords((o.paper for o in e.occurrences), own) for e in (one, other))
+    return contexts.overlap(*map(set, keywords))

@@ -9,7 +9,7 @@ from kg.resolve.lexicon import Entry, Lexicon
 from kg.text.names import spelling_key
 
 
-def with_lasting_ids(entries: list[Entry], earlier: Lexicon) -> list[Entry]:
+def with_stable_ids(entries: list[Entry], earlier: Lexicon) -> list[Entry]:
     """An earlier id goes to the entry most like its own. An entry without a successor stays."""
     pairs = list(_successions(entries, earlier))
     ids: dict[Entry, str] = {}
@@ -62,5 +62,5 @@ def _successions(entries: list[Entry], earlier: Lexicon) -> Iterator[tuple[Entry
 def _likeness(new: Entry, old: Entry) -> tuple[bool, int, int]:
     """Of two senses of a name, the subject tells which is which; of two that merge, the size."""
     shares_a_name = bool({new.name, new.full_name} & {old.name, old.full_name} - {""})
-    shared_cues = len(set(new.cues) & set(old.cues))
-    return shares_a_name and new.type == old.type, shared_cues, min(new.papers, old.papers)
+    shared_keywords = len(set(new.keywords) & set(old.keywords))
+    return shares_a_name and new.type == old.type, shared_keywords, min(new.papers, old.papers)
