@@ -68,10 +68,9 @@ class Assembler:
             by_paper[one.paper.id][one.place] = one
         entities = sorted(self._entities.values(), key=lambda entity: entity.id)
         for entity in entities:
-            aliases = sorted({form for one in entity.occurrences for form in one.entity.forms})
             properties = {
                 "name": entity.name,
-                "aliases": aliases,
+                "aliases": entity.aliases,
                 "named": entity.named,
                 "papers": entity.papers,
             }

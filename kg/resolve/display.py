@@ -23,25 +23,27 @@ class Namer:
                     words[singular(word)] += count
         self._words, self._synonyms = words, synonyms
 
-    def names(self, members: list[Occurrence], named: bool) -> tuple[str, str]:
+    def names(self, members: list[Occurrence], own: set[str], named: bool) -> tuple[str, str]:
         """The name to show, and the full name. Only a named thing is shown by its acronym."""
-        full = Counter(form for one in members for form in one.names)
-        short = Counter(form for one in members for form in one.short_forms)
+        full = Counter(form for one in members for form in one.names if form in own)
+        short = Counter(form for one in members for form in one.short_forms if form in own)
         short_keys = set(map(spelling_key, short))
         for form in [form for form in full if spelling_key(form) in short_keys]:
             if len(full) > 1:
                 short[form] += full.pop(form)
         usual = _usual(full, named)
-        full_name = self._preferred(members) or (_single(usual) if named else self._as_term(usual))
+        full_name = self._preferred(members, own) or (
+            _single(usual) if named else self._as_term(usual)
+        )
         everyday = _usual(full + short, named) if named and short else usual
         return full_name if everyday == usual else _single(everyday), full_name
 
-    def _preferred(self, members: list[Occurrence]) -> str | None:
+    def _preferred(self, members: list[Occurrence], own: set[str]) -> str | None:
         """What naming.toml calls it, if most of its papers use a name listed there."""
         listed = Counter(
             name
             for one in members
-            for name in set(map(self._synonyms.preferred, one.names))
+            for name in set(map(self._synonyms.preferred, own.intersection(one.names)))
             if name
         )
         return min((name for name in listed if 2 * listed[name] > len(members)), default=None)
@@ -75,7 +77,12 @@ def _usual(forms: Counter[str], named: bool) -> str:
                 weight = 1 if named else (1 + 2 * form[0].islower()) * (1 + form.count(" "))
                 spellings[singular(form) if is_seen else form] += count * weight
         forms = spellings
-    return min(forms, key=lambda form: (-forms[form], form.swapcase()))
+
+    def rank(form: str) -> tuple[int, bool, str]:
+        is_slug = named and form.islower() and " " not in form  # as in a web address
+        return -forms[form], is_slug, form.swapcase()
+
+    return min(forms, key=rank)
 
 
 def _single(name: str) -> str:

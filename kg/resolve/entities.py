@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from kg.resolve.aliases import Aliases
 from kg.resolve.display import Namer
 from kg.resolve.lexicon import Entry, Lexicon
-from kg.resolve.occurrences import COINED, LEXICON, Occurrence
+from kg.resolve.occurrences import COINED, LEXICON, Occurrence, without_brackets
 from kg.resolve.synonyms import Synonyms
 from kg.schema import ALWAYS_NAMED
 from kg.text.names import singular, spelling_key
@@ -20,6 +21,7 @@ class Entity:
     name: str
     full_name: str
     id: str = ""
+    own_names: set[str] = field(default_factory=set)  # see `Aliases`
     papers: int = field(init=False)
 
     def __post_init__(self) -> None:
@@ -28,6 +30,12 @@ class Entity:
     @property
     def is_coined(self) -> bool:
         return self.occurrences[0].node.startswith(COINED)
+
+    @property
+    def aliases(self) -> list[str]:
+        """Its own names, as the papers write them."""
+        forms = {form for one in self.occurrences for form in one.entity.forms}
+        return sorted(form for form in forms if self.own_names.intersection(without_brackets(form)))
 
     def retype(self, kind: str) -> None:
         self.type, self.named = kind, ALWAYS_NAMED.get(kind, self.named)
@@ -41,24 +49,23 @@ def gather_entities(
     for one in occurrences:
         by_node[one.node].append(one)
     namer = Namer(occurrences, synonyms, lexicon)
+    aliases = Aliases(occurrences, synonyms, lexicon)
     entities = {}
     for node, members in by_node.items():
         entry = (
             lexicon.entries.get(node.removeprefix(LEXICON)) if node.startswith(LEXICON) else None
         )
-        kind = _voted_type(members, entry)
+        kind, own = _voted_type(members, entry), aliases.own_names(members, entry)
         if entry:
             named, full_name = entry.named, entry.full_name or entry.name
             # Only a name that these papers use, so that a wrong sense cannot misname a thing.
-            used = {spelling_key(form) for one in members for form in one.names + one.short_forms}
-            name = (
-                entry.name if spelling_key(entry.name) in used else namer.names(members, named)[0]
-            )
+            is_used = spelling_key(entry.name) in map(spelling_key, own)
+            name = entry.name if is_used else namer.names(members, own, named)[0]
         else:
             named = 2 * sum(one.entity.named for one in members) >= len(members)
-            name, full_name = namer.names(members, ALWAYS_NAMED.get(kind, named))
+            name, full_name = namer.names(members, own, ALWAYS_NAMED.get(kind, named))
         entities[node] = Entity(
-            members, entry, kind, ALWAYS_NAMED.get(kind, named), name, full_name
+            members, entry, kind, ALWAYS_NAMED.get(kind, named), name, full_name, own_names=own
         )
     _spell_out_shared_acronyms(list(entities.values()))
     return entities
@@ -86,14 +93,13 @@ def _spell_out_shared_acronyms(entities: list[Entity]) -> None:
 def reasons_for_joins(entity: Entity, synonyms: Synonyms) -> list[str]:
     """Why each spelling other than the name's own belongs to the node."""
     reasons: dict[str, str] = {}
-    own = spelling_key(entity.full_name)
+    own, is_own = spelling_key(entity.full_name), entity.own_names.__contains__
     for one in entity.occurrences:
-        for short in one.short_forms:
-            reasons.setdefault(
-                singular(short), f'defined as "{one.names[0]}" in paper {one.paper.id}'
-            )
+        for short in filter(is_own, one.short_forms):
+            long = next(filter(is_own, one.names))
+            reasons.setdefault(singular(short), f'defined as "{long}" in paper {one.paper.id}')
     for one in entity.occurrences:
-        for form in one.names:
+        for form in filter(is_own, one.names):
             single, key = singular(form), spelling_key(form)
             if one.reason.startswith("correction"):
                 reasons[single] = one.reason
@@ -105,7 +111,7 @@ def reasons_for_joins(entity: Entity, synonyms: Synonyms) -> list[str]:
                 reasons[single] = "another spelling"
             elif key in synonyms.reasons or one.reason:
                 reasons[single] = synonyms.reasons.get(key, one.reason)
-            elif len(set(map(synonyms.name, one.names))) > 1:
+            elif len(set(map(synonyms.name, filter(is_own, one.names)))) > 1:
                 reasons[single] = f"paper {one.paper.id} uses it for the same thing"
             else:
                 known = entity.entry and any(

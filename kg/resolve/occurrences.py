@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from kg.records import Extraction, FoundEntity, Paper
-from kg.text.names import singular, spelling_key
+from kg.text.names import SIZE, singular, spelling_key
 from kg.text.spelling import abbreviates, plain_words
 from kg.text.wording import NAMING
 
@@ -25,6 +25,7 @@ class Occurrence:
     entity: FoundEntity
     names: tuple[str, ...]  # the forms that abbreviate no other
     short_forms: tuple[str, ...]
+    main_names: tuple[str, ...] = ()  # those that chose its node, as `Synonyms.name` gives them
     node: str = ""  # equal for occurrences of one thing; not the node's id
     reason: str = ""  # why it is in that node, where the name alone does not say
 
@@ -54,18 +55,18 @@ def find_occurrences(papers: Iterable[tuple[Paper, Extraction]]) -> list[Occurre
 @lru_cache(maxsize=1 << 16)
 def sort_forms(forms: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The full names among an entity's forms, and the forms that abbreviate one of them."""
-    plain = list(dict.fromkeys(one for form in forms for one in _without_brackets(form)))
+    plain = list(dict.fromkeys(one for form in forms for one in without_brackets(form)))
     if len(plain) == 1:
         return tuple(plain), ()
     plain = [one for one in plain if not any(_is_short_for_its_end(one, long) for long in plain)]
-    short = {spelling_key(one) for one in plain if any(_is_short_for(one, long) for long in plain)}
+    short = {spelling_key(one) for one in plain if any(is_short_for(one, long) for long in plain)}
     return (
         tuple(form for form in plain if spelling_key(form) not in short) or tuple(plain),
         tuple(form for form in plain if spelling_key(form) in short),
     )
 
 
-def _initials(form: str) -> str:
+def initials(form: str) -> str:
     return "".join(word[0] for word in plain_words(form))
 
 
@@ -73,26 +74,28 @@ def _is_short_for_its_end(short: str, long: str) -> bool:
     """In "long-context large language models (LLMs)", LLM does not stand for the whole."""
     letters = singular(short)
     is_acronym = letters.isupper() and letters.isalpha() and len(letters) > 1
-    return is_acronym and _initials(long)[1:].endswith(letters.lower())
+    return is_acronym and initials(long)[1:].endswith(letters.lower())
 
 
-def _is_short_for(short: str, long: str) -> bool:
+def is_short_for(short: str, long: str) -> bool:
     words = plain_words(long)
     own_words = [word for word in re.split("[ -]", short) if word.casefold() not in words]
     if len(short) >= len(long) or not any(map(_ACRONYM.search, own_words)):
         return False
     key = spelling_key(short)
     # Llama is a part of Llama-2-7B, but "neural tangent kernel" holds NTK by chance.
-    if key in spelling_key(long) and len(key) > 2 and key != _initials(long):
+    if key in spelling_key(long) and len(key) > 2 and key != initials(long):
         return False
     return abbreviates(short, long)
 
 
-def _without_brackets(form: str) -> list[str]:
+def without_brackets(form: str) -> list[str]:
     """ "text-to-image (T2I) generation" is "text-to-image generation" and "T2I generation"."""
     if "(" not in form or not (match := _INNER_ACRONYM.fullmatch(form)):
         return [form]
     before, acronym, after = match.groups()
+    if SIZE.fullmatch(acronym.lower()):
+        return [f"{before} {acronym}{after}"]  # OPT (30B)
     words = before.split(" ")
     for start in reversed(range(len(words))):
         if abbreviates(acronym, " ".join(words[start:])):

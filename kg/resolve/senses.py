@@ -58,7 +58,7 @@ class _Assigner:
         self._coiners: dict[str, list[Occurrence]] = defaultdict(list)
         self._definers: dict[str, list[Occurrence]] = defaultdict(list)
         self._forms: dict[str, set[str]] = defaultdict(set)
-        uses = Counter(synonyms.name(form) for one in occurrences for form in one.names)
+        uses = Counter(name for one in occurrences for name in set(map(synonyms.name, one.names)))
         for one in occurrences:
             names = {synonyms.name(form): form for form in one.names}
             for form in one.names + one.short_forms:
@@ -67,10 +67,12 @@ class _Assigner:
                 self._definers[short].append(one)
             if one.is_coined:
                 one.node = f"{COINED}{one.paper.id} {min(names)}"
+                one.main_names = tuple(names)
                 for name in names:
                     self._coiners[name].append(one)
             else:
-                self._users[self._main_name(one, names, uses)].append(one)
+                one.main_names = (self._main_name(one, names, uses),)
+                self._users[one.main_names[0]].append(one)
 
     def _main_name(self, one: Occurrence, names: dict[str, str], uses: Counter[str]) -> str:
         """Of several full names: no bare acronym, the narrower before the wider, the best known."""

@@ -152,6 +152,8 @@ def _sure_long_forms(definitions: dict[str, Counter[str]], lexicon: Lexicon) -> 
 
 def _is_rewording(words: list[str], usual: list[str], short: str) -> bool:
     """The same words but for their endings, or with one more that the acronym leaves out."""
+    if {words[-1], usual[-1]} == {"model", "modeling"}:
+        return False  # language modeling is what a language model is for
     if len(words) == len(usual):
         return _all_same(words, usual)
     shorter, longer = sorted((words, usual), key=len)

@@ -11,7 +11,7 @@ from kg.records import GraphData
 from kg.schema import ENTITY_TYPES
 from kg.store.snapshot import Snapshot
 from kg.text.names import spelling_key
-from kg.text.suggestions import suggestion
+from kg.text.suggestions import keyed_suggestion
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,19 @@ class Names:
             [*_keys(name), name],
         )
 
-        def closeness(found: tuple[str, Match]) -> tuple[bool, bool, bool, int, str]:
+        def closeness(found: tuple[str, Match]) -> tuple[bool, bool, bool, bool, int, str]:
+            """An id, the very spelling, then any letter case; each with names before aliases."""
             spelling, match = found
             other_letters = spelling.casefold() != name.casefold()
-            return match.id != name, other_letters, spelling != name, -match.papers, match.id
+            is_alias = other_letters or spelling != match.name
+            return (
+                match.id != name,
+                other_letters,
+                spelling != name,
+                is_alias,
+                -match.papers,
+                match.id,
+            )
 
         found = sorted(((row[0], Match(*row[1:])) for row in rows), key=closeness)
         matches = list(dict.fromkeys(match for _, match in found))
@@ -49,11 +58,14 @@ class Names:
         if matches:
             article = "an" if wanted.startswith("entity") else "a"
             raise KGError(f'"{name}" is a {matches[0].type.lower()}, not {article} {wanted}.')
-        raise KGError(f'No {wanted} is called "{name}".{suggestion(name, self._spellings(types))}')
+        nearest = keyed_suggestion(name, self._spellings(types))
+        raise KGError(f'No {wanted} is called "{name}".{nearest}')
 
-    def _spellings(self, types: Collection[str]) -> Iterator[str]:
-        rows = self._index.execute("SELECT spelling, type FROM names ORDER BY papers DESC, rowid")
-        return (spelling for spelling, its_type in rows if spelling and its_type in types)
+    def _spellings(self, types: Collection[str]) -> Iterator[tuple[str, str]]:
+        rows = self._index.execute(
+            "SELECT key, spelling, type FROM names ORDER BY papers DESC, rowid"
+        )
+        return ((key, spelling) for key, spelling, kind in rows if spelling and kind in types)
 
 
 def _keys(name: str) -> tuple[str, str]:

@@ -18,9 +18,11 @@ def are_joined(*groups, coined=False):
     occurrences, none = find_occurrences(records), Lexicon()
     firsts = [one for one in occurrences if one.place == 0]
     homes = [number for number, (_, count) in enumerate(groups) for _ in range(count)]
+    synonyms = Synonyms(occurrences, none)
     for one, home in zip(firsts, homes, strict=True):
         one.node = f"{COINED if coined else 'name:'}{home}"
-    entities = gather_entities(firsts, Synonyms(occurrences, none), none)
+        one.main_names = tuple(map(synonyms.name, one.names))
+    entities = gather_entities(firsts, synonyms, none)
     join_duplicates(entities, Contexts(records, none))
     return firsts[0].node == firsts[-1].node
 

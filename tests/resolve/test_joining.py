@@ -26,6 +26,7 @@ def pair(kind, one, other):
     [
         ("Model*", "Llama-3-8B", "LLaMA3 8B"),
         ("Model*", "Llama2-7B-Chat", "Llama-2-Chat-7B"),
+        ("Model*", "OPT (30B)", "OPT-30B"),
         ("Model*", "DINOv2", "DINO v2"),
         ("Benchmark*", "CIFAR10", "CIFAR-10"),
         ("Benchmark*", "AlpacaEval 2", "AlpacaEval 2.0"),
@@ -55,6 +56,9 @@ def test_one_thing(kind, one, other):
         ("Min-K%", "Min-K%++"),
         ("PixArt-α", "PixArt-Σ"),
         ("Llama-3-8B", "Llama-38B"),
+        ("GPT-3.5", "GPT-35"),
+        ("OPT-1.3B", "OPT-13B"),
+        ("OPT", "OPT (30B)"),
         ("Qwen1.5", "Qwen15"),
         ("Qwen2.5-7B", "Qwen2-5.7B"),
         ("ViT", "ViT-S"),
@@ -176,6 +180,10 @@ def test_a_name_is_the_usual_spelling_in_the_singular():
         "Method*|uses|Direct Preference Optimization|DPO",
     )
     assert [joined.of(paper).properties["name"] for paper in (0, 2)] == ["diffusion model", "DPO"]
+
+
+def test_a_name_is_not_shown_as_its_web_address_spells_it():
+    assert Joined("Method*|proposes|CalmNet|calmnet").of(0).properties["name"] == "CalmNet"
 
 
 def test_two_names_of_one_thing_in_a_paper_give_one_edge_and_no_loop():

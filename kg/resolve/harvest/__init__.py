@@ -50,15 +50,24 @@ def _is_leftover(entity: Entity, synonyms: Synonyms, acronyms: Counter[str]) -> 
 def _entry(
     entity: Entity, synonyms: Synonyms, contexts: Contexts, owners: dict[str, Counter[str]]
 ) -> Entry:
-    members = entity.occurrences
-    short_keys = {spelling_key(short) for one in members for short in one.short_forms}
+    members, own = entity.occurrences, entity.own_names
+    short_keys = {
+        spelling_key(short) for one in members for short in one.short_forms if short in own
+    }
     forms = Counter(
-        form for one in members for form in set(map(singular, one.names + one.short_forms))
+        form
+        for one in members
+        for form in set(map(singular, own.intersection(one.names + one.short_forms)))
     )
     acronyms = [
         (form, papers) for form, papers in forms.items() if spelling_key(form) in short_keys
     ]
-    full = {form for one in members for form in one.names if spelling_key(form) not in short_keys}
+    full = {
+        form
+        for one in members
+        for form in own.intersection(one.names)
+        if spelling_key(form) not in short_keys
+    }
 
     usual = max(
         sorted(map(synonyms.name, full)), key=lambda name: owners[name][members[0].node], default=""
