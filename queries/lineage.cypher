@@ -6,7 +6,7 @@
 
 MATCH (asked:Entity)
 WHERE asked.id = $name OR any(a IN asked.aliases + [asked.name] WHERE toLower(a) = toLower($name))
-WITH asked ORDER BY asked.id = $name DESC, asked.papers DESC, asked.id LIMIT 1
+WITH asked ORDER BY asked.id = $name DESC, asked.name = $name DESC, asked.papers DESC, asked.id LIMIT 1
 CALL (asked) {
   MATCH line = (asked)-[:BASED_ON*0..2]->(child:Entity)
   WHERE all(e IN tail(nodes(line)) WHERE e.named)

@@ -7,10 +7,10 @@
 
 MATCH (origin:Entity)
 WHERE origin.id = $name OR any(a IN origin.aliases + [origin.name] WHERE toLower(a) = toLower($name))
-WITH origin ORDER BY origin.id = $name DESC, origin.papers DESC, origin.id LIMIT 1
+WITH origin ORDER BY origin.id = $name DESC, origin.name = $name DESC, origin.papers DESC, origin.id LIMIT 1
 MATCH (goal:Entity)
 WHERE goal.id = $other OR any(a IN goal.aliases + [goal.name] WHERE toLower(a) = toLower($other))
-WITH origin, goal ORDER BY goal.id = $other DESC, goal.papers DESC, goal.id LIMIT 1
+WITH origin, goal ORDER BY goal.id = $other DESC, goal.name = $other DESC, goal.papers DESC, goal.id LIMIT 1
 WITH origin, goal WHERE origin <> goal
 MATCH chain = allShortestPaths((origin)-[:PROPOSES|USES|COMPARES_WITH|EVALUATES_ON|TRAINS_ON|ADDRESSES|BASED_ON|APPLIED_TO|USED_FOR|EVALUATED_ON|TRAINED_ON|OUTPERFORMS|IS_A|VERSION_OF*..6]-(goal))
 WITH DISTINCT nodes(chain) AS stops

@@ -6,7 +6,7 @@
 
 MATCH (asked:Entity)
 WHERE asked.id = $name OR any(a IN asked.aliases + [asked.name] WHERE toLower(a) = toLower($name))
-WITH asked ORDER BY asked.id = $name DESC, asked.papers DESC, asked.id LIMIT 1
+WITH asked ORDER BY asked.id = $name DESC, asked.name = $name DESC, asked.papers DESC, asked.id LIMIT 1
 MATCH (asked)<-[:VERSION_OF*0..]-(version:Entity)
 MATCH (version)<-[r:PROPOSES|USES|EVALUATES_ON|TRAINS_ON|ADDRESSES|REPORTS]-(p:Paper)
 WITH p, r ORDER BY r.confidence DESC, version.id

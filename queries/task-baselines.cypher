@@ -6,7 +6,7 @@
 
 MATCH (asked:Task)
 WHERE asked.id = $name OR any(a IN asked.aliases + [asked.name] WHERE toLower(a) = toLower($name))
-WITH asked ORDER BY asked.id = $name DESC, asked.papers DESC, asked.id LIMIT 1
+WITH asked ORDER BY asked.id = $name DESC, asked.name = $name DESC, asked.papers DESC, asked.id LIMIT 1
 MATCH (asked)<-[:ADDRESSES|PROPOSES]-(p:Paper)-[r:COMPARES_WITH]->(e:Entity)
 WHERE e.named
 WITH e, p, r ORDER BY coalesce(p.year, 0) DESC, r.confidence DESC, p.id

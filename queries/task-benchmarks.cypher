@@ -6,7 +6,7 @@
 
 MATCH (asked:Task)
 WHERE asked.id = $name OR any(a IN asked.aliases + [asked.name] WHERE toLower(a) = toLower($name))
-WITH asked ORDER BY asked.id = $name DESC, asked.papers DESC, asked.id LIMIT 1
+WITH asked ORDER BY asked.id = $name DESC, asked.name = $name DESC, asked.papers DESC, asked.id LIMIT 1
 MATCH (asked)<-[:ADDRESSES|PROPOSES]-(p:Paper)-[r:EVALUATES_ON|PROPOSES]->(e:Benchmark)
 WITH e, p, r ORDER BY coalesce(p.year, 0) DESC, r.confidence DESC, p.id
 WITH e, count(DISTINCT p) AS papers, collect(p)[0] AS p, collect(r.evidence)[0] AS evidence

@@ -1,7 +1,10 @@
 """A node is known by its own names, not by all that one paper ran together with them."""
 
+import re
+
 import pytest
 
+from kg.files.shipped import shipped
 from kg.resolve.harvest import harvest
 from kg.resolve.lexicon import Lexicon
 from tests.resolve.joining import Joined, papers
@@ -81,3 +84,11 @@ def test_a_name_wins_over_an_alias_of_a_larger_node(tmp_path, typed, meant):
     facts = ["Method*|proposes|MAP", f"{metric}|MAP", f"{metric}|mAP", metric]
     graph = graph_of(tmp_path / "graph.kg", papers(*facts))
     assert graph.show(typed).startswith(meant)
+
+
+def test_a_question_that_looks_the_name_up_itself_agrees(tmp_path):
+    """As in Neo4j Browser, where the comments that ask for a look-up mean nothing."""
+    facts = ["Method*|uses|SAM", *["Model|uses|sparse access model|SAM"] * 2]
+    graph = graph_of(tmp_path / "graph.kg", papers(*facts))
+    text = re.sub("//.*", "", shipped("queries/who-uses.cypher").read_text(encoding="utf-8"))
+    assert [row["paper_id"] for row in graph.query(text, {"name": "SAM"})] == ["p0"]

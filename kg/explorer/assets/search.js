@@ -25,7 +25,7 @@ function allSpellings() {
 /** Whole names rank as in store/name_index.py: a node's own name before another's alias. */
 function closeness({ node, text, key }, typed, wanted, words) {
   if (text.toLowerCase() === typed.toLowerCase()) {
-    return (text === node.name ? 7 : 5) + (text === typed ? 1 : 0);
+    return (text === typed ? 7 : 5) + (text === node.name ? 1 : 0);
   }
   if (!wanted) return text.includes(typed) ? 1 : 0;
   if (key === wanted || `${key}s` === wanted || key === `${wanted}s`) return 4;
