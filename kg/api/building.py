@@ -13,7 +13,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from kg.api.graph import Graph
-from kg.api.summary import Summary, Tally, tally
+from kg.api.summary import GraphCounts, Summary, count_graph
 from kg.errors import KGError, notify
 from kg.extract.weights import model_id, weights_folder
 from kg.extract.workers import extract_all
@@ -189,7 +189,7 @@ def _commit(
             snapshot = Snapshot(
                 path, store.setting("graph"), version, lambda: joined().data, store.is_outdated()
             )
-            summary.graph = _tally(snapshot, joined)
+            summary.graph = _count_graph(snapshot, joined)
             with suppress(KGError):  # a query makes what is missing, or says why it cannot
                 _warm(snapshot)
     except Exception:
@@ -209,13 +209,13 @@ def _warm(snapshot: Snapshot) -> None:
     image_file(snapshot)
 
 
-def _tally(snapshot: Snapshot, joined: Callable[[], Resolution]) -> Tally:
+def _count_graph(snapshot: Snapshot, joined: Callable[[], Resolution]) -> GraphCounts:
     """Cached, so that a build which changes nothing need not join."""
 
-    def count() -> Tally:
+    def count() -> GraphCounts:
         done = joined()
         unapplied = done.unmatched + done.contradictions
-        return tally(
+        return count_graph(
             snapshot.data,
             done.records,
             done.unfit_relations,
@@ -228,6 +228,8 @@ def _tally(snapshot: Snapshot, joined: Callable[[], Resolution]) -> Tally:
         file.write_bytes(msgspec.json.encode(count()))
 
     try:
-        return msgspec.json.decode(snapshot.cached("tally.json", write).read_bytes(), type=Tally)
+        return msgspec.json.decode(
+            snapshot.cached("counts.json", write).read_bytes(), type=GraphCounts
+        )
     except (KGError, OSError, msgspec.DecodeError):
         return count()

@@ -10,7 +10,7 @@ _PLACES_SHOWN = 8
 
 
 @dataclass(frozen=True)
-class Tally:
+class GraphCounts:
     """What the graph holds, and what joining had to leave out."""
 
     nodes: dict[str, int]
@@ -24,14 +24,14 @@ class Tally:
     lacking: list[str]  # that an earlier release read the papers
 
 
-def tally(
+def count_graph(
     data: GraphData,
     records: int,
     unfit_relations: int,
     unmatched_corrections: list[str],
     capped: list[str],
     lacking: list[str],
-) -> Tally:
+) -> GraphCounts:
     nodes = Counter(node.type for node in data.nodes)
     groups = [EDGES[edge.type].group for edge in data.edges]
     naming = {
@@ -39,7 +39,7 @@ def tally(
     }
     named = (node.properties for node in data.nodes if node.properties.get("named"))
     leading = max(named, key=lambda entity: entity["papers"], default={})
-    return Tally(
+    return GraphCounts(
         dict(nodes),
         groups.count("relation"),
         records - nodes["Paper"],
@@ -64,7 +64,9 @@ class Summary:
     model_changed: bool = False
     skipped: list[Skipped] = field(default_factory=list)
     failed: list[Skipped] = field(default_factory=list)
-    graph: Tally = field(default_factory=lambda: Tally({}, 0, 0, 0, 0, [], None, [], []))
+    graph: GraphCounts = field(
+        default_factory=lambda: GraphCounts({}, 0, 0, 0, 0, [], None, [], [])
+    )
 
     def __str__(self) -> str:
         changes = [(self.added, "new"), (self.replaced, "replaced"), (self.unchanged, "unchanged")]
@@ -103,7 +105,7 @@ def _some(places: list[str]) -> str:
     return "; ".join(places[:_PLACES_SHOWN]) + (f"; and {more:,} more" if more > 0 else "")
 
 
-def _holdings(graph: Tally) -> list[str]:
+def _holdings(graph: GraphCounts) -> list[str]:
     counts = [counted(graph.nodes.get(kind, 0), kind.lower()) for kind in ("Paper", *ENTITY_TYPES)]
     counts.append(counted(graph.relations, "relation"))
     counts.append(counted(graph.nodes.get("Result", 0), "result"))

@@ -9,7 +9,7 @@ from kg.cli.load import add_server_arguments
 from kg.cli.progress import progress_bar
 from kg.cli.words import key_and_value
 from kg.errors import UsageError
-from kg.query.parameters import Typed
+from kg.query.parameters import CommandLineValue
 from kg.query.table.cells import printable
 from kg.query.table.rows import FORMATS, Rows
 
@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> None:
         with progress_bar("Indexing for SPARQL", after="Answering") as progress:
             rows = Graph(arguments.graph).query(
                 arguments.query,
-                {key: Typed(value) for key, value in arguments.param},
+                {key: CommandLineValue(value) for key, value in arguments.param},
                 sparql=arguments.sparql,
                 neo4j=arguments.neo4j,
                 uri=arguments.uri,

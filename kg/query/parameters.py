@@ -15,7 +15,7 @@ _KINDS = {bool: "true or false", int: "a whole number", float: "a number", list:
 _OTHERS_SHOWN = 4
 
 
-class Typed(str):
+class CommandLineValue(str):
     """A value from a command line, where only its look tells 2025 from "2025"."""
 
 
@@ -50,7 +50,7 @@ def _converted(key: str, value: Any, default: Any) -> Any:
     if isinstance(default, str):
         return str(value)
     kind = type(default)
-    if isinstance(value, Typed) or (isinstance(value, str) and kind in _KINDS):
+    if isinstance(value, CommandLineValue) or (isinstance(value, str) and kind in _KINDS):
         value = str(value)
         with suppress(ValueError):
             parsed = json.loads(value.lower() if kind is bool else value)

@@ -27,7 +27,7 @@ def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error(_WINDOWS_FALLBACK, _as_windows_1252)
 
 
-class _Previewed(io.RawIOBase):
+class _Peekable(io.RawIOBase):
     """A stream whose `head` can be looked at and is still read afterwards, even from a pipe."""
 
     def __init__(self, stream: IO[bytes] | io.BufferedIOBase) -> None:
@@ -49,8 +49,8 @@ class _Previewed(io.RawIOBase):
         return len(data)
 
 
-class _Unpacked(_Previewed):
-    def __init__(self, packed: _Previewed, name: str) -> None:
+class _Decompressed(_Peekable):
+    def __init__(self, packed: _Peekable, name: str) -> None:
         self._packed = packed
         self._name = name
         super().__init__(gzip.GzipFile(fileobj=io.BufferedReader(packed)))
@@ -79,9 +79,9 @@ class Source:
     def __init__(self, name: str, stream: IO[bytes]) -> None:
         self.name = name
         self.ending = PurePath(name.lower().removesuffix(".gz")).suffix
-        raw = _Previewed(stream)
+        raw = _Peekable(stream)
         if raw.head.startswith(b"\x1f\x8b"):
-            raw = _Unpacked(raw, name)
+            raw = _Decompressed(raw, name)
         self._bytes = io.BufferedReader(raw, _HEAD_BYTES)
         self.head = raw.head
         self._encoding = json.detect_encoding(self.head)

@@ -11,8 +11,8 @@ import requests
 
 from kg.errors import KGError, UsageError
 from kg.read.fetch.saving import save
-from kg.read.fetch.service import Service, Unusable
-from kg.read.formats.atom import ArxivComplaint, entries, parse_feed
+from kg.read.fetch.service import BadResponseError, Service
+from kg.read.formats.atom import ArxivQueryError, entries, parse_feed
 from kg.records import Progress
 
 Page = tuple[list[dict[str, Any]], int]  # its entries, and how many the whole search has
@@ -85,14 +85,16 @@ def _all_words(query: str) -> str:
 def _read_page(start: int, response: requests.Response) -> Page:
     try:
         feed = parse_feed(response.content.decode(errors="replace"), "arXiv")
-    except ArxivComplaint:
+    except ArxivQueryError:
         raise
     except KGError as error:
         if response.ok:
-            raise Unusable("its answer is not a whole Atom feed") from error
+            raise BadResponseError("its answer is not a whole Atom feed") from error
         raise KGError(f"arXiv answers {response.status_code} {response.reason}.") from error
     count = feed.findtext("{*}totalResults", "").strip()
     found, total = list(entries(feed)), int(count) if count.isdecimal() else 0
     if not found and (start or total):
-        raise Unusable(f"the page after result {start:,} is empty; a lower --limit avoids it")
+        raise BadResponseError(
+            f"the page after result {start:,} is empty; a lower --limit avoids it"
+        )
     return found, total

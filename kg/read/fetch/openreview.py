@@ -10,7 +10,7 @@ import requests
 
 from kg.errors import KGError, UsageError
 from kg.read.fetch.saving import save
-from kg.read.fetch.service import Service, Unusable
+from kg.read.fetch.service import BadResponseError, Service
 from kg.read.formats.services import Record, flattened
 from kg.records import Progress
 
@@ -124,11 +124,11 @@ def _notes(
         body = _body(response)
         page = body.get("notes")
         if not isinstance(page, list) or not all(map(_is_note, page)):
-            raise Unusable("its answer is not a list of notes")
+            raise BadResponseError("its answer is not a list of notes")
         if page and page[-1]["id"] in notes:
-            raise Unusable("it gives the same page again")
+            raise BadResponseError("it gives the same page again")
         if not page and len(notes) < total:
-            raise Unusable(f"it stops at {len(notes):,} of {total:,} papers")
+            raise BadResponseError(f"it stops at {len(notes):,} of {total:,} papers")
         return body
 
     while True:
@@ -159,7 +159,7 @@ def _body(response: requests.Response) -> Record:
         body = None
     if response.status_code == requests.codes.ok:
         if not isinstance(body, dict):
-            raise Unusable("its answer is not whole JSON")
+            raise BadResponseError("its answer is not whole JSON")
         return body
     said = body.get("message") or body.get("name") if isinstance(body, dict) else None
     is_about_login = response.status_code in (401, 403) or response.request.method == "POST"

@@ -19,7 +19,7 @@ _TIMEOUTS = (15, 120)  # to connect, and between the pieces of an answer
 _PASSING = (408, 429, 500, 502, 503, 504)
 
 
-class Unusable(Exception):
+class BadResponseError(Exception):
     """An answer that another try may better, such as an empty or broken page."""
 
 
@@ -35,7 +35,7 @@ class Service:
     def ask(
         self, method: str, url: str, read: Callable[[requests.Response], Answer], **options: Any
     ) -> Answer:
-        """What `read` makes of the first answer that is neither a passing failure nor Unusable."""
+        """What `read` makes of the first answer that is no passing failure or bad response."""
         for attempt in range(_TRIES):
             time.sleep(self._wait)
             self._wait = max(self._pause, 2.0 ** (attempt + 1))
@@ -49,7 +49,7 @@ class Service:
                 cause = "it does not answer in time"
             except requests.RequestException:
                 cause = "no connection; check the network and any proxy"
-            except Unusable as error:
+            except BadResponseError as error:
                 cause = str(error)
             else:
                 self._wait = self._pause
@@ -64,7 +64,7 @@ class Service:
             minutes = round(wait / 60)
             raise KGError(f"{self._name} limits requests. Try again in {minutes} minutes.")
         self._wait = max(self._wait, wait)
-        raise Unusable(f"it answers {response.status_code} {response.reason}")
+        raise BadResponseError(f"it answers {response.status_code} {response.reason}")
 
 
 def _seconds_asked(response: requests.Response) -> float:

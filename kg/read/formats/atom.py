@@ -18,7 +18,7 @@ from kg.records import Paper, Skipped
 _ENDS_EARLY = re.compile("no element found|unclosed|partial character")
 
 
-class ArxivComplaint(KGError):
+class ArxivQueryError(KGError):
     """arXiv reports a bad query as a feed with one entry."""
 
 
@@ -40,7 +40,7 @@ def parse_feed(text: str, name: str) -> Element:
     first = feed.find("{*}entry")
     if first is not None and "/api/errors" in _text(first, "id"):
         complaint = _text(first, "summary") or _text(first, "id")
-        raise ArxivComplaint(f"{name}: the query was refused: {complaint}.")
+        raise ArxivQueryError(f"{name}: the query was refused: {complaint}.")
     return feed
 
 

@@ -5,7 +5,7 @@ import unicodedata
 
 from kg.read.markup.latex import from_latex
 from kg.read.markup.markdown import from_markdown
-from kg.read.markup.shield import shield, unshield
+from kg.read.markup.masking import mask, unmask
 from kg.read.markup.tags import from_tags
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff\ufffe\uffff]")
@@ -32,9 +32,9 @@ def plain_text(text: str, *, bibtex: bool = False) -> str:
     if not _MARKUP.search(text):
         return text
     if bibtex and _ESCAPED_MARKUP.search(text):
-        return plain_text(unshield(from_latex(text, bibtex=True)))
-    text = _ADDRESS.sub(_shield_address, from_tags(text))
-    return one_line(unshield(from_markdown(from_latex(text, bibtex=bibtex))))
+        return plain_text(unmask(from_latex(text, bibtex=True)))
+    text = _ADDRESS.sub(_mask_address, from_tags(text))
+    return one_line(unmask(from_markdown(from_latex(text, bibtex=bibtex))))
 
 
 def one_line(text: str) -> str:
@@ -52,6 +52,6 @@ def _stand_in(match: re.Match[str]) -> str:
     return {"Cc": " ", "Cs": "\ufffd"}.get(unicodedata.category(match[0]), "")
 
 
-def _shield_address(match: re.Match[str]) -> str:
+def _mask_address(match: re.Match[str]) -> str:
     address = match[0].rstrip("_.,;)")  # a closing _ ends emphasis
-    return shield(address) + match[0][len(address) :]
+    return mask(address) + match[0][len(address) :]

@@ -9,7 +9,7 @@ import unicodedata
 
 from kg.read import limits
 from kg.read.markup import symbols
-from kg.read.markup.shield import shield, unshield
+from kg.read.markup.masking import mask, unmask
 from kg.read.markup.tags import linked
 
 _DELIMITER = re.compile(r"\\.|\$\$?")
@@ -55,7 +55,7 @@ def _with_plain_formulas(text: str) -> str:
                 # Padding inside the marks counts only where it keeps two words apart.
                 plain = plain if text[end : end + 1].isalpha() else plain.rstrip()
                 plain = plain if before.isalpha() else plain.lstrip()
-                pieces += [text[done : opener.start()], shield(plain)]
+                pieces += [text[done : opener.start()], mask(plain)]
                 done = start + len(_CLOSER[opener[0]])
                 # In $a$$b$ the double mark ends one formula and starts the next.
                 opener = _DELIMITER.match(text, done, end)
@@ -77,7 +77,7 @@ def _is_money(before: str, between: str, after: str) -> bool:
 
 def _bracketed(term: str) -> str:
     term = term.strip()
-    return term if _ONE_TERM.fullmatch(unshield(term)) else f"({term})"
+    return term if _ONE_TERM.fullmatch(unmask(term)) else f"({term})"
 
 
 class _Reader:
@@ -158,7 +158,7 @@ class _Reader:
 
     def _script(self, mark: str) -> str:
         script = self._argument(math=True).strip()
-        raised = symbols.superscript(unshield(script)) if mark == "^" else None
+        raised = symbols.superscript(unmask(script)) if mark == "^" else None
         if raised or not script:
             return raised or ""
         return mark + (_bracketed(script) if mark == "^" else script)
@@ -167,7 +167,7 @@ class _Reader:
         if name in symbols.ACCENTS and (accented := self._accented(name)):
             return accented
         if not name.isalpha():
-            return _ESCAPES.get(name, shield(name))
+            return _ESCAPES.get(name, mask(name))
         if name in symbols.SWITCHES:
             if not math:
                 self._skip_space()
@@ -186,7 +186,7 @@ class _Reader:
             return f"{name} {argument}" if argument else name
         if printed and self._bibtex and not math and printed.isalpha():
             self._skip_space()  # Gro\ss e
-        return shield(printed or name)
+        return mask(printed or name)
 
     def _accented(self, accent: str) -> str | None:
         start = self._at
@@ -229,11 +229,11 @@ class _Reader:
             return f"{symbols.superscript(degree) or degree}√({self._argument(math).strip()})"
         if name == "textsuperscript":
             raised = self._argument(math)
-            return shield(symbols.superscript(raised) or raised)
+            return mask(symbols.superscript(raised) or raised)
         if name in symbols.CITATIONS:
             option = self._take(_OPTION)
             note = f", {option[1]}" if option and option[1] else ""
-            return f"[{shield(self._argument(False))}{note}]" if option else name
+            return f"[{mask(self._argument(False))}{note}]" if option else name
         return self._with_braced_arguments(name, math)
 
     def _with_braced_arguments(self, name: str, math: bool) -> str | None:
@@ -245,9 +245,9 @@ class _Reader:
             self._argument(math)
             return self._argument(math) if self._next() == "{" else ""
         if name in ("url", "path", "ref", "eqref"):
-            return shield(self._argument(False))
+            return mask(self._argument(False))
         if name == "href":
-            address = shield(self._argument(False))
+            address = mask(self._argument(False))
             return linked(self._argument(False) if self._next() == "{" else "", address)
         if name in ("footnote", "footnotetext", "thanks"):
             return f" ({self._argument(False).strip()})"

@@ -2,7 +2,7 @@
 
 import re
 
-from kg.read.markup.shield import shield
+from kg.read.markup.masking import mask
 from kg.read.markup.tags import linked
 
 _LINK = re.compile(r"\[([^\[\]]{0,500})\] ?\(((?:https?://|www\.)[^\s()]{1,500})\)")
@@ -19,7 +19,7 @@ def from_markdown(text: str) -> str:
         text = _LINK.sub(lambda match: linked(match[1], match[2]), text)
     if "`" in text:
         text = _DOUBLE_CODE.sub(r'"\1"', text)
-        text = _CODE.sub(lambda match: shield(match[1]), text).replace("``", '"')
+        text = _CODE.sub(lambda match: mask(match[1]), text).replace("``", '"')
         text = _OPENING_QUOTE.sub("'", text)
     if "''" in text:
         text = _CLOSING_QUOTES.sub('"', text)

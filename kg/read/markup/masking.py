@@ -9,9 +9,9 @@ _SHIELD = str.maketrans(_MARKS, _STAND_INS)
 _UNSHIELD = str.maketrans(_STAND_INS, _MARKS)
 
 
-def shield(text: str) -> str:
+def mask(text: str) -> str:
     return text.translate(_SHIELD)
 
 
-def unshield(text: str) -> str:
+def unmask(text: str) -> str:
     return text.translate(_UNSHIELD)
