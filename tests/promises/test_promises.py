@@ -1,4 +1,8 @@
-"""The two promises of docs/architecture.md. The files beside this one are never edited."""
+"""The two promises of docs/architecture.md.
+
+The saved files beside this one are never edited. A line of interface.txt may change or go only
+with an upgrade step in CHANGELOG.md.
+"""
 
 import json
 import shutil
@@ -18,7 +22,7 @@ HERE = Path(__file__).parent
 def test_nothing_recorded_is_gone_and_all_that_is_new_is_recorded(small):
     recorded = set((HERE / "interface.txt").read_text(encoding="utf-8").splitlines())
     current = set(interface(small))
-    assert recorded - current == set(), "a program that relies on these would break"
+    assert recorded - current == set(), "these break programs: see this file's docstring"
     assert current - recorded == set(), "add these lines to interface.txt"
 
 
