@@ -9,9 +9,9 @@ import subprocess
 import sys
 import time
 
+from kg.api.building import _warm
 from kg.api.graph import Graph
 from kg.query.questions import list_questions
-from kg.store.cache_version import warm
 
 
 def median_seconds(arguments: list[str], runs: int) -> float:
@@ -28,7 +28,7 @@ def main() -> None:
     parser.add_argument("graph")
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
-    warm(Graph(arguments.graph)._snapshot())
+    _warm(Graph(arguments.graph)._snapshot())
     baseline = median_seconds(["-c", "import spacy"], arguments.runs)
     print(f"{'import spacy':22}{baseline:6.2f} s")
     ratios = {}

@@ -34,6 +34,7 @@ def neighbourhood(data: GraphData, centre: str, limit: int) -> Network:
         return other in proposers, links[other], nodes[other].properties.get("papers", 0)
 
     network = OfflineNetwork(directed=True, cdn_resources="in_line")
+    network.barnes_hut(gravity=-5000, spring_length=130, spring_strength=0.03)  # for labels
     for member in [centre, *sorted(links, key=strength, reverse=True)[:limit]]:
         _add_node(network, nodes[member])
     statements = defaultdict(list)
