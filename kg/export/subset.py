@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
 from kg.errors import KGError
+from kg.export.spellings import as_named_by
 from kg.records import Edge, GraphData, Node
 from kg.schema import EDGES, SLOT_EDGES
 
@@ -139,10 +140,19 @@ def said_by(data: GraphData, paper_ids: Collection[str], min_confidence: float =
     claims = {e.target for e in data.edges if _GROUP[e.type] in _CLAIMING and holds(e)}
     families = {e.source: e.target for e in data.edges if _GROUP[e.type] == "family"}
 
+    kept: dict[str, list[Edge]] = defaultdict(list)
+    lost: dict[str, list[Edge]] = defaultdict(list)
+    for edge in data.edges:
+        if _GROUP[edge.type] == "role":
+            (kept if edge.source in paper_ids else lost)[edge.target].append(edge)
+    leaves_out = bool(lost)
+
     nodes = []
     for node in data.nodes:
         if node.id in paper_counts:
             properties = node.properties | {"papers": paper_counts[node.id]}
+            if leaves_out and node.id in kept:
+                properties = as_named_by(properties, kept[node.id], lost[node.id])
             nodes.append(Node(node.id, node.type, properties))
         elif node.id in paper_ids or node.id in claims:
             nodes.append(node)

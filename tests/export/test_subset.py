@@ -146,6 +146,26 @@ def test_topics_and_limitations_follow_their_papers_and_their_confidence(with_to
     assert select(with_topics, years=[2024]).possible_topics == {}
 
 
+def test_a_part_tells_nothing_of_the_papers_that_it_leaves_out(tmp_path):
+    secret = "Method*|uses|Calm Token Decoding|CTD\nMethod*|uses|Hush-Net"
+    papers = [
+        stated(f"Study {n} uses Calm Token Decoding (CTD) and Hush-Net.", secret, id=f"secret{n}")
+        for n in range(2)
+    ]
+    facts = "Method*|uses|Calm Token Decoding\nMethod*|uses|HushNet\nMethod*|uses|Quiet Routing|QR"
+    papers.append(
+        stated("Calm Token Decoding, HushNet, Quiet Routing (QR).", facts, id="open", year=2025)
+    )
+    whole = graph_of(tmp_path / "graph.kg", papers)._snapshot().data
+    said = [
+        repr([node.properties for node in part.nodes])
+        for part in (whole, select(whole, years=[2025]))
+    ]
+    for word in ("secret", "CTD", "Hush-Net"):
+        assert (word in said[0], word in said[1]) == (True, False)
+    assert 'QR: defined as "Quiet Routing" in paper open' in said[1]
+
+
 def test_the_whole_graph_is_left_as_it_was(data):
     before = repr(data)
     select(data, years=[2024])
