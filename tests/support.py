@@ -4,7 +4,6 @@ import json
 import shutil
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from kg.api.graph import Graph
@@ -23,8 +22,9 @@ from kg.records import (
 )
 from kg.resolve.lexicon import Lexicon
 from kg.schema import KEY_SENTENCES
-from kg.store.graph_file import Incoming, open_store
+from kg.store.graph_file import open_store
 from kg.store.identity import digest
+from kg.store.merging import merge
 from kg.text.sentences import sentence_with, split_sentences
 
 
@@ -90,15 +90,14 @@ def stated(abstract, facts, **metadata):
 
 
 def save(path, papers):
-    with TemporaryDirectory() as folder, open_store(Path(path), create=True) as store:
-        incoming = Incoming(Path(folder, "incoming"))
-        for paper, _ in papers:
-            incoming.add(paper, "test")
-        incoming.close()
-        store.attach(incoming)
+    """A paper takes the place of any other with its id."""
+    with open_store(Path(path), create=True) as store:
         store.save_extractions("stated", [(digest(paper.text), found) for paper, found in papers])
         with store.changing():
-            store.take_incoming("stated")
+            records = [(paper, "test") for paper, _ in papers]
+            ids = {paper.id for paper, _ in papers}
+            store.hold(merge([one for one in store.held() if one.id not in ids], records)[0])
+            store.use_model("stated")
 
 
 def graph_of(path, papers):

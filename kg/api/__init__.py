@@ -25,30 +25,41 @@ def build(
     *,
     workers: int | None = None,
     model: StrPath | None = None,
-    corrections: StrPath | None = None,
+    corrections: StrPath | Iterable[StrPath] | None = None,
     columns: Mapping[str, str] | None = None,
     scheduler: str | None = None,
+    replace: bool = False,
     progress: Progress | None = None,
 ) -> Graph:
     """Add or update the papers of files, folders or "-"; the result's `summary` says what happened.
 
-    With no input, the papers that another model read are read again.
+    `replace` lets a record take the id of a different paper. The graph remembers `model` until it
+    is given another, or "shipped". With no input, it reads again what another model read.
     `progress` is told how many texts are extracted, and of how many.
     """
     from kg.api.building import Extracting, build_graph
     from kg.extract.pools import default_workers
 
-    sources = [fspath(one) for one in ([inputs] if isinstance(inputs, str | PathLike) else inputs)]
+    sources = _paths(inputs)
     if os.name == "nt":  # where the shell leaves patterns to the program
         sources = [file for one in sources for file in _matching_files(one)]
     if not sources and not Path(path).exists():
         raise UsageError("Name at least one file or folder of abstracts.")
     if workers is not None and workers < 1:
         raise UsageError(f"There must be at least 1 worker, not {workers}.")
-    folder = None if model is None else str(Path(model).absolute())
+    folder = None if model is None else _model_name(model)
     extracting = Extracting(folder, workers or default_workers(), scheduler, progress)
-    edits = None if corrections is None else Path(corrections)
-    return build_graph(sources, Path(path), columns, edits, extracting)
+    edits = map(Path, _paths(() if corrections is None else corrections))
+    return build_graph(sources, Path(path), columns, edits, extracting, replace)
+
+
+def _paths(given: StrPath | Iterable[StrPath]) -> list[str]:
+    return [fspath(one) for one in ([given] if isinstance(given, str | PathLike) else given)]
+
+
+def _model_name(model: StrPath) -> str:
+    """Only text can be the word "shipped"."""
+    return model if isinstance(model, str) else str(Path(model).absolute())
 
 
 def _matching_files(pattern: str) -> list[str]:

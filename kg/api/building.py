@@ -1,7 +1,7 @@
 """Changing a graph file: adding papers and taking them out."""
 
+import os
 import shutil
-import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
@@ -13,19 +13,25 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from kg.api.graph import Graph
+from kg.api.model_choice import ChosenModel, named_model, remembered_model
 from kg.api.summary import GraphCounts, Summary, count_graph
 from kg.errors import KGError, notify
-from kg.extract.weights import model_id, weights_folder
 from kg.extract.workers import extract_all
+from kg.files.places import folder_of, path_from
 from kg.read import read_input
-from kg.records import Extraction, Progress, Skipped
+from kg.records import Extraction, Paper, Progress, Skipped
 from kg.resolve import Resolution, resolve
-from kg.resolve.corrections import read_corrections
-from kg.resolve.papers import ids_of_papers
+from kg.resolve.correction_files import count_entries, read_corrections, updated
 from kg.store.cache_version import version_of
-from kg.store.graph_file import Incoming, Store, check_format, open_store
-from kg.store.identity import paper_id
-from kg.store.snapshot import Snapshot, cache_folder, collector_paused, drop_caches
+from kg.store.graph_file import Store, check_format, open_store
+from kg.store.merging import Held, merge, without
+from kg.store.snapshot import (
+    Snapshot,
+    cache_folder,
+    collector_paused,
+    drop_caches,
+    make_cache_folder,
+)
 
 _SECONDS_BETWEEN_SAVES = 2.0
 _PAPERS_WORTH_A_WARNING, _JOINING_BYTES_A_PAPER = 100_000, 50_000  # see docs/performance.md
@@ -43,148 +49,167 @@ def build_graph(
     inputs: Iterable[str | Path],
     path: Path,
     columns: Mapping[str, str] | None,
-    corrections: Path | None,
+    corrections: Iterable[Path],
     extracting: Extracting,
+    may_replace: bool,
 ) -> Graph:
     """Read everything, extract what is new, and only then change the graph, in one step."""
     if path.exists():
         check_format(path)
-    model = model_id(weights_folder(extracting.model))
-    corrections_text = None if corrections is None else read_corrections(corrections)
+    model = None if extracting.model is None else named_model(extracting.model)
+    given = {path_from(folder_of(path), file): read_corrections(file) for file in corrections}
     summary = Summary()
-    with _only_writer(path) as scratch:
-        with closing(Incoming(scratch / "incoming")) as incoming:
-            _read(inputs, columns, incoming, summary)
+    with _only_writer(path):
+        papers, takes_out = _merged(path, _read(inputs, columns, summary), may_replace, summary)
         with open_store(path, create=True) as store:
-            store.attach(incoming)
             # Corrections alone need no model, so they change none.
-            extracts = summary.read or extracting.model or corrections is None
-            if not extracts:
-                model = store.setting("model")
-            summary.model_changed = store.count_papers() > 0 and store.setting("model") != model
-            if extracts:
-                _extract(store, model, extracting, summary)
+            if summary.read or model or not given:
+                model = model or remembered_model(store, path)
+                _extract(store, papers, model, extracting, summary)
 
             def change() -> None:
-                changes = store.take_incoming(model)
-                summary.added, summary.unchanged = changes.added, changes.unchanged
-                summary.replaced = changes.replaced + incoming.replaced
-                if corrections_text is not None:
-                    store.set("corrections", corrections_text)
+                store.hold(papers)
+                papers.clear()  # joining needs the memory
+                if model:
+                    model.remember(store, path)
+                _keep_corrections(store, given, path, summary)
 
-            return _commit(path, store, change, summary, strict=corrections is not None)
+            return _commit(path, store, change, summary, strict=bool(given), takes_out=takes_out)
 
 
 def remove_papers(ids: Iterable[str], path: Path) -> Graph:
     check_format(path)
     with _only_writer(path), open_store(path) as store:
-        stored = ids_of_papers(ids, store.papers_alone())
-        return _commit(path, store, lambda: store.remove(stored), Summary())
+
+        def change() -> None:
+            store.hold(without(store.held(), ids))
+
+        return _commit(path, store, change, Summary(), strict=False, takes_out=True)
 
 
 @contextmanager
-def _only_writer(path: Path) -> Iterator[Path]:
-    """Yield a scratch folder on the graph's own disk, while no one else may change the graph.
-
-    The system frees the lock when its holder dies, and the next writer clears what it left.
-    """
-    folder = cache_folder(path)
-    scratch = folder / "scratch"
+def _only_writer(path: Path) -> Iterator[None]:
+    """No one else may change the graph meanwhile. The system frees the lock if its holder dies."""
+    if path.exists() and not os.access(path, os.W_OK):
+        raise KGError(f"{path}: cannot be written: it is read-only.")
     was_ours = False
     try:
-        folder.mkdir(exist_ok=True)
-        with FileLock(folder / "writer.lock", timeout=0):
+        with FileLock(make_cache_folder(path) / "writer.lock", timeout=0):
             was_ours = True
-            try:
-                shutil.rmtree(scratch, ignore_errors=True)
-                scratch.mkdir()
-                yield scratch
-            finally:
-                shutil.rmtree(scratch, ignore_errors=True)
+            yield
     except Timeout:
         raise KGError(f"{path}: busy: another build is changing it. Try again later.") from None
-    except (OSError, sqlite3.Error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise KGError(f"{path}: cannot be written: {cause}.") from error
+    except OSError as error:
+        raise KGError(f"{path}: cannot be written: {error.strerror or error}.") from error
     finally:
         if was_ours and not path.exists():  # only now, since Windows deletes no open file
-            shutil.rmtree(folder, ignore_errors=True)
+            shutil.rmtree(cache_folder(path), ignore_errors=True)
 
 
 def _read(
-    inputs: Iterable[str | Path],
-    columns: Mapping[str, str] | None,
-    incoming: Incoming,
-    summary: Summary,
-) -> None:
+    inputs: Iterable[str | Path], columns: Mapping[str, str] | None, summary: Summary
+) -> list[tuple[Paper, str]]:
+    """Each paper with the name of its source."""
+    records = []
     for source in inputs:
+        name = Path(source).name.encode(errors="replace").decode()
         for record in read_input(source, columns):
             if isinstance(record, Skipped):
                 summary.skipped.append(record)
             else:
-                summary.read += 1
-                incoming.add(record, Path(source).name.encode(errors="replace").decode())
+                records.append((record, name))
+    summary.read = len(records)
+    return records
 
 
-def _extract(store: Store, model: str, how: Extracting, summary: Summary) -> None:
+def _merged(
+    path: Path, records: list[tuple[Paper, str]], may_replace: bool, summary: Summary
+) -> tuple[list[Held], bool]:
+    """The papers that the graph is to hold, and whether they take the place of any."""
+    held = []
+    if path.exists():
+        with open_store(path) as store, store.reading():
+            held = store.held()
+    with collector_paused():
+        papers, changes = merge(held, records, may_replace)
+    summary.added, summary.replaced = changes.added, changes.replaced
+    summary.unchanged, summary.merged = changes.unchanged, changes.merged
+    return papers, bool(changes.replaced)
+
+
+def _keep_corrections(store: Store, given: dict[str, str], path: Path, summary: Summary) -> None:
+    before = store.corrections()
+    after = updated(before, given, folder_of(path))
+    store.set_corrections(after)
+    summary.corrections = count_entries(after)
+    if not summary.corrections:
+        summary.cleared_corrections = sum(count_entries(before).values())
+
+
+def _extract(
+    store: Store, papers: list[Held], model: ChosenModel, how: Extracting, summary: Summary
+) -> None:
     """Save extractions as they come, so that the same command goes on where this one stops."""
-    total, papers = store.unextracted(model)
-    if not total:
+    summary.model_changed = store.setting("model") not in ("", model.id)
+    if not (waiting := store.unextracted(papers, model.id)):
         return
     if summary.model_changed and summary.read:
-        notify(
-            f"Another model read this graph's papers, so {total:,} are extracted now. "
-            "If you meant to give --model, stop with Ctrl-C: nothing is lost."
-        )
-    if (held := store.count_papers() + total) >= _PAPERS_WORTH_A_WARNING:
-        gigabytes = held * _JOINING_BYTES_A_PAPER / 1e9
-        notify(f"Joining up to {held:,} papers will need about {gigabytes:.0f} GB of memory.")
-    in_flight: dict[str, str] = {}
-
-    def texts() -> Iterator[tuple[str, str]]:
-        for key, paper in papers:
-            in_flight[key] = paper_id(paper)
-            yield key, paper.text
-
+        notify(f"Another model read this graph's papers, so {len(waiting):,} are extracted now.")
+    if len(papers) >= _PAPERS_WORTH_A_WARNING:
+        gigabytes = len(papers) * _JOINING_BYTES_A_PAPER / 1e9
+        notify(f"Joining {len(papers):,} papers will need about {gigabytes:.0f} GB of memory.")
+    texts = ((key, one.paper.text) for key, one in waiting.items())
     unsaved: list[tuple[str, Extraction]] = []
     last_save = 0.0
     try:
-        with closing(extract_all(texts(), how.model, model, how.workers, how.scheduler)) as batches:
+        batches = extract_all(texts, model.folder, model.id, how.workers, how.scheduler)
+        with closing(batches):
             for outcomes in batches:
                 for key, found in outcomes:
-                    own_id = in_flight.pop(key)
                     if isinstance(found, str):
-                        summary.failed.append(Skipped(own_id, found))
+                        summary.failed.append(Skipped(waiting[key].id, found))
                     else:
                         unsaved.append((key, found))
                         summary.extracted += 1
                 if unsaved and time.monotonic() - last_save > _SECONDS_BETWEEN_SAVES:
-                    store.save_extractions(model, unsaved)
+                    store.save_extractions(model.id, unsaved)
                     unsaved, last_save = [], time.monotonic()
                 if how.progress:
-                    how.progress(summary.extracted + len(summary.failed), total)
+                    how.progress(summary.extracted + len(summary.failed), len(waiting))
     finally:
-        store.save_extractions(model, unsaved)
-    if not store.has_extractions(model):
+        store.save_extractions(model.id, unsaved)
+    if not store.has_extractions(model.id):
         cause = summary.failed[0].reason
         raise KGError(f"The model failed on every paper ({cause}). The graph is as it was.")
 
 
 def _commit(
-    path: Path, store: Store, change: Callable[[], None], summary: Summary, strict: bool = False
+    path: Path,
+    store: Store,
+    change: Callable[[], None],
+    summary: Summary,
+    *,
+    strict: bool,
+    takes_out: bool,
 ) -> Graph:
     """Join and make the caches first, so that queries go from one ready graph to the next.
 
-    New corrections that cannot hold thus change nothing.
+    New corrections that cannot hold thus change nothing. The earlier caches may serve a query that
+    still runs, so they stay, unless they hold what the change `takes_out`.
     """
-    joined = cache(lambda: resolve(list(store.papers()), store.setting("corrections")))
+
+    @cache
+    def joined() -> Resolution:
+        papers, corrections, former_ids = store.contents()
+        return resolve(papers, corrections, former_ids=former_ids)
+
     before = version_of(store)
     drop_caches(path, keep=before)
     try:
         with collector_paused(), store.changing():
             change()
             if strict and (clashes := joined().contradictions):
-                raise KGError(f"{clashes[0]} Nothing was changed.")
+                raise _contradiction(clashes[0], summary.corrections)
             version = version_of(store)
             snapshot = Snapshot(
                 path, store.setting("graph"), version, lambda: joined().data, store.is_outdated()
@@ -195,9 +220,17 @@ def _commit(
     except Exception:
         drop_caches(path, keep=before)
         raise
+    if takes_out:
+        drop_caches(path, keep=version)
     graph = Graph(path)
     graph.summary = summary
     return graph
+
+
+def _contradiction(clash: str, files: Iterable[str]) -> KGError:
+    names = [file or "an earlier build" for file in files]
+    whence = f" They come from {' and '.join(names)}; an empty file clears them." * (len(names) > 1)
+    return KGError(f"{clash}{whence} Nothing was changed.")
 
 
 def _warm(snapshot: Snapshot) -> None:
@@ -217,7 +250,6 @@ def _count_graph(snapshot: Snapshot, joined: Callable[[], Resolution]) -> GraphC
         unapplied = done.unmatched + done.contradictions
         return count_graph(
             snapshot.data,
-            done.records,
             done.unfit_relations,
             unapplied,
             done.capped,

@@ -64,7 +64,11 @@ def node_named(snapshot: Snapshot, name: str) -> str:
 
 
 def write(
-    data: GraphData, path: Path, base_iri: str | None = None, focus: str | None = None
+    data: GraphData,
+    path: Path,
+    base_iri: str | None = None,
+    focus: str | None = None,
+    as_private_as: Path | None = None,
 ) -> Exported:
     if check_ending(path) != ".html":
         write_file(data, path, base_iri=base_iri)
@@ -74,7 +78,7 @@ def write(
     from kg.explorer import render_page
 
     page = render_page(data, title=page_title(data), focus=focus)
-    with replacing(path) as scratch:
+    with replacing(path, as_private_as=as_private_as) as scratch:
         scratch.write_bytes(page.html.encode())
     return Exported(path, len(data.nodes), len(data.edges), page.left_out)
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from kg.api.formats import check_ending
 from kg.api.summary import Summary
 from kg.errors import KGError, UsageError, notify
+from kg.files.own_output import holds_other_work
 from kg.query.table.rows import Rows
 from kg.records import GraphData, Progress
 from kg.store.cache_version import version_of
@@ -82,13 +83,21 @@ class Graph:
         years: Iterable[int] = (),
         entities: Iterable[str] = (),
         base_iri: str | None = None,
+        force: bool = False,
     ) -> "Exported":
-        """Write the graph in the format that the ending names, or only what some papers say."""
+        """Write the graph in the format that the ending names, or only what some papers say.
+
+        Only with `force` does it write over a file that is no export.
+        """
         from kg.api import exporting
 
         if Path(path).exists() and self.path.exists() and self.path.samefile(path):
             raise UsageError(f"{path}: is the graph itself. Export to another file.")
         check_ending(Path(path))
+        if not force and holds_other_work(Path(path)):
+            raise KGError(
+                f"{path}: exists, and is no export. Name another file, or add --force to lose it."
+            )
         part = exporting.part_of(self._whole(), min_confidence, venues, years, entities)
         return exporting.write(part, Path(path), base_iri)
 
@@ -99,7 +108,9 @@ class Graph:
         snapshot = self._whole()
         focus = None if name is None else exporting.node_named(snapshot, name)
         page = self.path.with_name(f"{self.path.name}.html")
-        exported = exporting.write(snapshot.data, page, focus=focus)
+        if holds_other_work(page):
+            raise KGError(f"{page}: exists, and is no page of a graph. Move it away first.")
+        exported = exporting.write(snapshot.data, page, focus=focus, as_private_as=self.path)
         exporting.open_in_browser(page)
         return exported
 
@@ -175,7 +186,7 @@ class Graph:
         with open_store(self.path) as store, store.reading():
             if version_of(store) != version:
                 raise KGError(f"{self.path}: a build changed it meanwhile. Run this again.")
-            papers, corrections = list(store.papers()), store.setting("corrections")
+            papers, corrections, former_ids = store.contents()
         if len(papers) >= _SLOW_TO_JOIN:
             notify(f"Joining {len(papers):,} papers again, since {self.path} has no caches yet.")
-        return resolve(papers, corrections).data
+        return resolve(papers, corrections, former_ids=former_ids).data

@@ -15,7 +15,6 @@ class GraphCounts:
 
     nodes: dict[str, int]
     relations: int
-    merged_records: int  # that were the same paper as another
     without_entities: int
     unfit_relations: int
     unmatched_corrections: list[str]
@@ -26,7 +25,6 @@ class GraphCounts:
 
 def count_graph(
     data: GraphData,
-    records: int,
     unfit_relations: int,
     unmatched_corrections: list[str],
     capped: list[str],
@@ -42,7 +40,6 @@ def count_graph(
     return GraphCounts(
         dict(nodes),
         groups.count("relation"),
-        records - nodes["Paper"],
         nodes["Paper"] - len(naming),
         unfit_relations,
         unmatched_corrections,
@@ -64,9 +61,10 @@ class Summary:
     model_changed: bool = False
     skipped: list[Skipped] = field(default_factory=list)
     failed: list[Skipped] = field(default_factory=list)
-    graph: GraphCounts = field(
-        default_factory=lambda: GraphCounts({}, 0, 0, 0, 0, [], None, [], [])
-    )
+    merged: list[str] = field(default_factory=list)  # a paper's name for each of its twins
+    corrections: dict[str, int] = field(default_factory=dict)  # the entries kept, by file
+    cleared_corrections: int = 0
+    graph: GraphCounts = field(default_factory=lambda: GraphCounts({}, 0, 0, 0, [], None, [], []))
 
     def __str__(self) -> str:
         changes = [(self.added, "new"), (self.replaced, "replaced"), (self.unchanged, "unchanged")]
@@ -78,6 +76,18 @@ class Summary:
             lines.append(f"Extracted {counted(self.extracted, 'paper')} again.")
         if self.model_changed:
             lines.append("The model changed, and every paper's facts with it.")
+        if self.merged:
+            lines.append(
+                f"Merged {counted(len(self.merged), 'record')} into another version of the same "
+                f"paper: {_some(list(dict.fromkeys(self.merged)))}"
+            )
+        if self.cleared_corrections:
+            lines.append(f"Cleared {counted(self.cleared_corrections, 'correction')}.")
+        if self.corrections:
+            files = (
+                f"{n:,} from {file or 'an earlier build'}" for file, n in self.corrections.items()
+            )
+            lines.append(f"Corrections kept: {', '.join(files)}.")
         if self.skipped:
             lines += [f"Skipped {counted(len(self.skipped), 'record')}:", *_places(self.skipped)]
         if self.failed:
@@ -111,9 +121,6 @@ def _holdings(graph: GraphCounts) -> list[str]:
     counts.append(counted(graph.nodes.get("Result", 0), "result"))
     counts.append(counted(graph.nodes.get("Limitation", 0), "limitation"))
     lines = [f"The graph holds {', '.join(counts[:-1])} and {counts[-1]}."]
-    if graph.merged_records:
-        twins = counted(graph.merged_records, "record")
-        lines.append(f"Merged {twins} into a paper with the same id, DOI, arXiv id or text.")
     if graph.without_entities:
         lines.append(f"{counted(graph.without_entities, 'paper')} gave no entities.")
     if graph.unfit_relations:

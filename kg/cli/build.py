@@ -17,9 +17,19 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="threads that extract (default: one a core, up to 8)",
     )
-    parser.add_argument("--model", metavar="DIR", help="weights that you trained")
     parser.add_argument(
-        "--corrections", metavar="FILE", help="a TOML file that the graph keeps and replays"
+        "--model",
+        metavar="DIR",
+        help='weights that you trained, which the graph remembers; or "shipped"',
+    )
+    parser.add_argument(
+        "--corrections",
+        action="append",
+        metavar="FILE",
+        help="a TOML file that the graph keeps and replays; may be repeated",
+    )
+    parser.add_argument(
+        "--replace", action="store_true", help="let a record take the id of a different paper"
     )
     parser.add_argument("--scheduler", metavar="ADDRESS", help="extract on this Dask cluster")
     parser.add_argument(
@@ -42,6 +52,7 @@ def run(arguments: Namespace) -> None:
             corrections=arguments.corrections,
             columns=dict(arguments.column),
             scheduler=arguments.scheduler,
+            replace=arguments.replace,
             progress=progress,
         )
     assert graph.summary

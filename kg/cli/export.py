@@ -33,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="only papers that name it or a version of it",
     )
     parser.add_argument("--base-iri", metavar="IRI", help="what the nodes' IRIs begin with, in RDF")
+    parser.add_argument("--force", action="store_true", help="write over a file that is no export")
 
 
 def run(arguments: Namespace) -> None:
@@ -44,5 +45,6 @@ def run(arguments: Namespace) -> None:
             years=arguments.year,
             entities=arguments.entity,
             base_iri=arguments.base_iri,
+            force=arguments.force,
         )
     print(exported, file=sys.stderr)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from kg.errors import KGError
+from kg.files.own_output import is_export, is_printed_output
 from kg.read.columns import Columns
 from kg.read.detect import detect
 from kg.read.source import Source
@@ -54,7 +55,11 @@ def _read_stream(
     name: str, stream: IO[bytes], columns: Columns, *, in_folder: bool = False
 ) -> Iterator[Paper | Skipped]:
     source = Source(name, stream)
+    if in_folder and is_export(source.head):  # it is as old as its export, unlike its sources
+        raise KGError(f"{name}: is an export of a graph. Name it by itself to read it.")
     form = detect(source, columns)
+    if in_folder and is_printed_output(source.start, is_prose=form == "text"):
+        raise KGError(f"{name}: is an answer that kg printed. Name it by itself to read it.")
     if in_folder and form == "text" and not _may_hold_abstracts(source):
         raise KGError(f"{name}: is not taken for a file of papers. Name it by itself to read it.")
     reader = import_module(f"kg.read.formats.{form}")

@@ -3,15 +3,19 @@
 from collections.abc import Iterable
 
 from kg.records import Extraction, Paper
+from kg.resolve.caption import caption
 from kg.resolve.entities import Entity
 from kg.resolve.ids import unused
 from kg.resolve.occurrences import Occurrence
-from kg.resolve.papers import caption
+
+
+def _name(paper: Paper) -> str:
+    return f"method of {caption(paper, None)}"
 
 
 def find_anonymous(papers: Iterable[tuple[Paper, Extraction]]) -> list[Occurrence]:
     return [
-        Occurrence(paper, found, place, entity, (), (), node=f"anonymous:{paper.id}")
+        Occurrence(paper, found, place, entity, (_name(paper),), (), node=f"anonymous:{paper.id}")
         for paper, found in papers
         for place, entity in enumerate(found.entities)
         if entity.anonymous
@@ -22,7 +26,7 @@ def anonymous_entities(occurrences: list[Occurrence], taken: set[str]) -> dict[s
     """By the occurrences' `node`. Their ids are added to `taken`."""
     entities = {}
     for one in occurrences:
-        name = f"method of {caption(one.paper, None)}"
+        [name] = one.names
         own_id = unused(f"{one.paper.id}-method", taken, one.paper.id)
         taken.add(own_id)
         entities[one.node] = Entity([one], None, "Method", False, name, name, own_id)

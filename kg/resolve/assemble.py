@@ -9,6 +9,7 @@ from kg.records import (
     Edge,
     Extraction,
     FoundEntity,
+    FoundLimitation,
     FoundRelation,
     FoundResult,
     GraphData,
@@ -16,12 +17,12 @@ from kg.records import (
     Paper,
     Span,
 )
+from kg.resolve.caption import caption
 from kg.resolve.correcting import MendedFacts
 from kg.resolve.entities import Entity, reasons_for_joins
 from kg.resolve.families import find_families
 from kg.resolve.ids import unused
 from kg.resolve.occurrences import Occurrence
-from kg.resolve.papers import caption
 from kg.resolve.synonyms import Synonyms
 from kg.resolve.topics import known_topics, topic_graph
 from kg.schema import KEY_SENTENCES, NODES, ROLE_EDGES, ROLES, SLOT_EDGES, fits, role_edge
@@ -84,6 +85,7 @@ class Assembler:
         self._edges += [
             Edge(member.id, "VERSION_OF", family.id, {})
             for member, family in find_families(entities)
+            if {member, family} not in self._mended.unrelated
         ]
         topics, filings = topic_graph(papers, self._taken)
         possible = {
@@ -127,15 +129,18 @@ class Assembler:
             self._edges.append(Edge(head, relation.type, tail, {"paper": paper.id, **source}))
 
         for number, result in enumerate(found.results, 1):
-            if slots := _filled_slots(result, at):
+            slots = _filled_slots(result, at)
+            if slots and (paper.id, result) not in self._mended.withdrawn:
                 stated = _present({name: getattr(result, name) for name in _STATED})
                 stated |= {"reduction": True} if result.reduction else {}
                 stated |= text.source(result.evidence, result.confidence)
                 self._add_said(paper, "CLAIMS", "Result", number, stated, slots)
 
-        for number, weak, span, confidence in _limitations(found, at):
-            source = text.source(span, confidence)
-            self._add_said(paper, "NOTES", "Limitation", number, source, {"LIMITATION_OF": weak})
+        for number, limitation in _limitations(found, at):
+            if (paper.id, limitation) not in self._mended.withdrawn:
+                source = text.source(limitation.evidence, limitation.confidence)
+                about = {"LIMITATION_OF": at[limitation.entity]}
+                self._add_said(paper, "NOTES", "Limitation", number, source, about)
 
     def _add_said(
         self,
@@ -173,16 +178,14 @@ class Assembler:
                 self.unfit_relations += 1
 
 
-def _limitations(
-    found: Extraction, at: dict[int, Entity]
-) -> Iterator[tuple[int, Entity, Span, float]]:
+def _limitations(found: Extraction, at: dict[int, Entity]) -> Iterator[tuple[int, FoundLimitation]]:
     """Each with its number in the paper. Joining may have made two of them one."""
     seen = set()
     for number, one in enumerate(found.limitations, 1):
         weak = at.get(one.entity)
         if weak and fits("LIMITATION_OF", "Limitation", weak.type):
             if (weak, one.evidence) not in seen:
-                yield number, weak, one.evidence, one.confidence
+                yield number, one
             seen.add((weak, one.evidence))
 
 

@@ -1,14 +1,14 @@
 """The corrections file: what a person may write in it. `correcting` applies it."""
 
 import tomllib
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
 import msgspec
 
 from kg.errors import KGError
-from kg.schema import EDGES, ENTITY_TYPES, RELATIONS, ROLES
+from kg.schema import EDGES, ENTITY_TYPES, RELATIONS, ROLES, TOPICS
+from kg.text.suggestions import suggestion
 
 Text = Annotated[str, msgspec.Meta(min_length=1)]
 
@@ -88,6 +88,25 @@ class DropResult(_Entry, frozen=True):
     paper: Text
 
 
+class InTopic(_Entry, frozen=True):
+    paper: Text
+    topic: Text
+
+    def __post_init__(self) -> None:
+        if not self.topic_id:
+            topics = [one.id for one in TOPICS.values() if one.area]
+            raise ValueError(
+                f'"{self.topic}" is no topic of schema/topics.tsv.{suggestion(self.topic, topics)}'
+            )
+
+    @property
+    def topic_id(self) -> str:
+        """The topic goes by its id or its name."""
+        wanted = self.topic.casefold().removeprefix("topic:")
+        fitting = (one for one in TOPICS.values() if wanted in (one.id, one.name.casefold()))
+        return next((one.id for one in fitting if one.area), "")
+
+
 class Corrections(_Entry, frozen=True):
     merge: tuple[Names, ...] = ()
     apart: tuple[Names, ...] = ()
@@ -98,6 +117,22 @@ class Corrections(_Entry, frozen=True):
     drop_fact: tuple[DropFact, ...] = ()
     add_fact: tuple[AddFact, ...] = ()
     drop_result: tuple[DropResult, ...] = ()
+    drop_limitation: tuple[Name, ...] = ()
+    add_topic: tuple[InTopic, ...] = ()
+    drop_topic: tuple[InTopic, ...] = ()
+
+    def entries(self) -> list[tuple[str, _Entry]]:
+        return [(table, one) for table in self.__struct_fields__ for one in getattr(self, table)]
+
+
+def combined(files: Iterable[Corrections]) -> Corrections:
+    """An entry that several files have counts once."""
+    tables: dict[str, dict[str, _Entry]] = {}
+    for file in files:
+        for table, entry in file.entries():
+            tables.setdefault(table, {})[repr(entry)] = entry
+    merged: dict[str, Any] = {table: tuple(its.values()) for table, its in tables.items()}
+    return Corrections(**merged)
 
 
 def _one_of(field: str, value: str, options: tuple[str, ...]) -> None:
@@ -127,18 +162,3 @@ def with_current_ids(corrections: Corrections, ids: Mapping[str, str]) -> Correc
         return list(map(moved, value)) if isinstance(value, list | tuple) else value
 
     return msgspec.convert(moved(msgspec.to_builtins(corrections)), Corrections)
-
-
-def read_corrections(path: Path) -> str:
-    """The file's text, once it is known to parse."""
-    try:
-        content = path.read_bytes()
-        text = content.decode(
-            "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        )
-    except OSError as error:
-        raise KGError(f"{path}: cannot be read: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise KGError(f"{path}: not UTF-8 text. Save it as UTF-8.") from error
-    parse_corrections(text, str(path))
-    return text

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from kg.resolve.lexicon import Entry, Lexicon
 from kg.resolve.occurrences import Occurrence
-from kg.resolve.sets import DisjointSets
+from kg.store.sets import DisjointSets
 from kg.text.names import parts, singular, spelling_key
 from kg.text.wording import NAMING, wording_key
 

@@ -1,92 +1,57 @@
-"""`graph.kg`: one SQLite file with the papers as given, their extractions and the corrections.
+"""`graph.kg`: one SQLite file with the papers, their extractions and the corrections.
 
 The format is described in docs/architecture.md.
 """
 
+import json
 import os
+import re
 import sqlite3
 import threading
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 
 from kg.errors import KGError
 from kg.files.atomic import replacing
 from kg.records import Extraction, Paper
-from kg.store.identity import digest, paper_id, wording
-from kg.store.serialization import dump_extraction, dump_paper, load_extraction, load_paper
+from kg.store import format_1
+from kg.store.identity import digest
+from kg.store.merging import Held
+from kg.store.serialization import dump_extraction, dump_held, load_extraction, load_held
 
 APPLICATION_ID = int.from_bytes(b"akg1")
 FORMAT = 2
-_MODEL_OF_FORMAT_1 = "model of format 1"
 _PATIENCE_SECONDS = 300  # a writer and a reader of a large graph wait for each other
 _users: Counter[str] = Counter()  # of each graph file, in this process
 _counting_users = threading.Lock()
 
-_PAPER_COLUMNS = "id TEXT, source TEXT, wording TEXT, text_hash TEXT, paper TEXT"
+_PAPERS = [
+    "CREATE TABLE papers (id TEXT PRIMARY KEY, source TEXT, text_hash TEXT, paper TEXT)",
+    "CREATE INDEX papers_by_text ON papers (text_hash)",
+]
 _TABLES = f"""
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE papers ({_PAPER_COLUMNS});
-CREATE INDEX papers_by_id ON papers (id);
-CREATE INDEX papers_by_text ON papers (text_hash);
+{";".join(_PAPERS)};
 CREATE TABLE extractions (text_hash TEXT, model TEXT, extraction TEXT, UNIQUE (text_hash, model));
 """
 
 
-@dataclass(frozen=True)
-class Changes:
-    """How many of the incoming ids were new, took another version's place, or changed nothing."""
-
-    added: int
-    replaced: int
-    unchanged: int
-
-
-class Incoming:
-    """The papers of one build, kept on disk until all of them are read and extracted."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.replaced = 0  # by a later record with the same id
-        self._db = sqlite3.connect(path)
-        self._db.executescript(
-            f"""PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
-            CREATE TABLE papers ({_PAPER_COLUMNS}); CREATE INDEX papers_by_id ON papers (id);"""
-        )
-
-    def add(self, paper: Paper, source: str) -> None:
-        own_id, words, dumped = paper_id(paper), wording(paper.abstract), dump_paper(paper)
-        earlier = self._db.execute(
-            "SELECT rowid, source, wording, paper FROM papers WHERE id = ?", [own_id]
-        )
-        for row, its_source, its_words, its_paper in earlier.fetchall():
-            if (its_source, its_paper) == (source, dumped):
-                return
-            if paper.id and (its_words != words or its_source == source):
-                self._db.execute("DELETE FROM papers WHERE rowid = ?", [row])
-                self.replaced += 1
-        values = [own_id, source, words, digest(paper.text), dumped]
-        self._db.execute("INSERT INTO papers VALUES (?, ?, ?, ?, ?)", values)
-
-    def close(self) -> None:
-        self._db.commit()
-        self._db.close()
-
-
 class Store:
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._db = connection
+    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
+        self._db, self._path = connection, path
 
     @contextmanager
     def reading(self) -> Iterator[None]:
         """All that is read within the block belongs to one state of the graph."""
         with self._db:
             self._db.execute("BEGIN")
+            self._check_length()
             yield
 
     @contextmanager
@@ -94,18 +59,33 @@ class Store:
         """All of the block's changes are saved, or none. Only a change migrates an old file."""
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
-            if self._format() == 1:
-                self.set(_MODEL_OF_FORMAT_1, self.setting("model"))
-                self._db.execute(f"PRAGMA user_version = {FORMAT}")
+            self._check_length()
+            if self._pragma("user_version") == 1:
+                self._migrate()
             yield
 
-    def _format(self) -> int:
-        return int(self._db.execute("PRAGMA user_version").fetchone()[0])
+    def _pragma(self, name: str) -> int:
+        return int(self._db.execute(f"PRAGMA {name}").fetchone()[0])
+
+    def _check_length(self) -> None:
+        """SQLite takes the missing end of a last page for zeros."""
+        if self._pragma("page_count") * self._pragma("page_size") > self._path.stat().st_size:
+            raise _damaged(self._path, "cut short")
+
+    def _migrate(self) -> None:
+        held = self.held()
+        texts = [text for (text,) in self._db.execute("SELECT text_hash FROM papers")]
+        for statement in ("DROP TABLE papers", *_PAPERS, f"PRAGMA user_version = {FORMAT}"):
+            self._db.execute(statement)
+        self._insert(held)
+        self._forget(texts)
+        self.set(format_1.MODEL_SETTING, self.setting("model"))
 
     def is_outdated(self) -> bool:
         """Whether its facts are still those of a model that knew only the parts of format 1."""
         model = self.setting("model")
-        return bool(model) and (self._format() == 1 or model == self.setting(_MODEL_OF_FORMAT_1))
+        is_old = self._pragma("user_version") == 1 or model == self.setting(format_1.MODEL_SETTING)
+        return bool(model) and is_old
 
     def setting(self, name: str) -> str:
         row = self._db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
@@ -126,101 +106,105 @@ class Store:
             self._db.execute("SELECT 1 FROM extractions WHERE model = ?", [model]).fetchone()
         )
 
-    def count_papers(self) -> int:
-        return int(self._db.execute("SELECT count(*) FROM main.papers").fetchone()[0])
+    def corrections(self) -> dict[str, str]:
+        """The text of each corrections file, by its path from the graph's folder.
 
-    def papers(self) -> Iterator[tuple[Paper, Extraction]]:
-        rows = self._db.execute(
-            """SELECT paper, extraction FROM papers
-            LEFT JOIN extractions ON extractions.text_hash = papers.text_hash AND model = ?""",
-            [self.setting("model")],
-        )
-        for paper, found in rows:
-            yield load_paper(paper), load_extraction(found) if found else Extraction()
+        Format 1 kept one text and not its path, which is therefore empty.
+        """
+        unnamed = {"": text} if (text := self.setting("corrections")) else {}
+        return unnamed | dict(json.loads(self.setting("corrections by file") or "{}"))
 
-    def papers_alone(self) -> list[Paper]:
-        return [load_paper(paper) for (paper,) in self._db.execute("SELECT paper FROM papers")]
+    def set_corrections(self, texts: dict[str, str]) -> None:
+        named = {place: text for place, text in texts.items() if place}
+        self.set("corrections", texts.get("", ""))
+        self.set("corrections by file", json.dumps(named, sort_keys=True) if named else "")
 
-    def attach(self, incoming: Incoming) -> None:
-        self._db.execute("ATTACH ? AS incoming", [str(incoming.path)])
+    def held(self) -> list[Held]:
+        """In the order of their ids."""
+        with self._parsing():
+            if self._pragma("user_version") == 1:
+                return format_1.held_papers(self._db)
+            rows = self._db.execute("SELECT id, source, paper FROM papers")
+            return sorted(starmap(load_held, rows), key=lambda one: one.id)
 
-    def unextracted(self, model: str) -> tuple[int, Iterator[tuple[str, Paper]]]:
-        """How many texts the model has yet to read, and each one's hash and paper."""
-        waiting: dict[str, tuple[str, int]] = {}
-        for table, condition in (("main.papers", f"NOT {_SUPERSEDED}"), ("incoming.papers", "1")):
-            rows = self._db.execute(
-                f"""SELECT text_hash, rowid FROM {table} AS old WHERE {condition} AND NOT EXISTS
-                (SELECT 1 FROM extractions WHERE text_hash = old.text_hash AND model = ?)""",
-                [model],
-            )
-            waiting.update((text_hash, (table, row)) for text_hash, row in rows)
+    def papers(self) -> list[tuple[Paper, Extraction]]:
+        """Each under the id that it has in the graph."""
+        return self.contents()[0]
 
-        def load() -> Iterator[tuple[str, Paper]]:
-            for text_hash, (table, row) in waiting.items():
-                [(paper,)] = self._db.execute(f"SELECT paper FROM {table} WHERE rowid = ?", [row])
-                yield text_hash, load_paper(paper)
+    def contents(self) -> tuple[list[tuple[Paper, Extraction]], list[str], dict[str, str]]:
+        """The papers, the corrections, and where each former id of a paper leads now."""
+        held, model = self.held(), self.setting("model")
+        current = {one.id for one in held}
+        former = {old: one.id for one in held for old in one.other_ids if old not in current}
+        with self._parsing():
+            papers = [(one.with_id, self._extraction(one.paper, model)) for one in held]
+            return papers, list(self.corrections().values()), former
 
-        return len(waiting), load()
+    def _extraction(self, paper: Paper, model: str) -> Extraction:
+        found = self._db.execute(
+            "SELECT extraction FROM extractions WHERE text_hash = ? AND model = ?",
+            [digest(paper.text), model],
+        ).fetchone()
+        return load_extraction(*found) if found else Extraction()
+
+    @contextmanager
+    def _parsing(self) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, TypeError, LookupError) as error:
+            raise _damaged(self._path, "damaged") from error
+
+    def unextracted(self, papers: list[Held], model: str) -> dict[str, Held]:
+        """Those that the model has yet to read, by the hashes of their texts."""
+        rows = self._db.execute("SELECT text_hash FROM extractions WHERE model = ?", [model])
+        done = {text for (text,) in rows}
+        return {text: one for one in papers if (text := digest(one.paper.text)) not in done}
 
     def save_extractions(self, model: str, found: Iterable[tuple[str, Extraction]]) -> None:
-        """They become part of the graph only when `take_incoming` adds their papers."""
+        """They become part of the graph only when `hold` adds their papers."""
         rows = [(text_hash, model, dump_extraction(one)) for text_hash, one in found]
         if rows:
             with self.changing():
                 self._db.executemany("INSERT OR REPLACE INTO extractions VALUES (?, ?, ?)", rows)
-                held = "SELECT 1 FROM main.papers WHERE text_hash = ?"
-                if (
-                    model == self.setting("model")
-                    and any(  # a paper that failed before
-                        self._db.execute(held, row[:1]).fetchone() for row in rows
-                    )
-                ):
+                held = "SELECT 1 FROM papers WHERE text_hash = ?"
+                failed_before = any(self._db.execute(held, row[:1]).fetchone() for row in rows)
+                if failed_before and model == self.setting("model"):
                     self._mark_changed()
 
-    def take_incoming(self, model: str) -> Changes:
-        def ids(sql: str) -> frozenset[str]:
-            return frozenset(row[0] for row in self._db.execute(sql))
+    def hold(self, papers: list[Held]) -> None:
+        """Make these the graph's papers, writing only what differs."""
+        before = set(self.held())
+        gone, new = before.difference(papers), [one for one in papers if one not in before]
+        self._db.executemany("DELETE FROM papers WHERE id = ?", [[one.id] for one in gone])
+        self._insert(new)
+        self._forget(digest(one.paper.text) for one in gone)
+        shown = ({(one.with_id, one.other_ids) for one in some} for some in (gone, new))
+        if set.symmetric_difference(*shown):
+            self._mark_changed()
 
-        held = "SELECT 1 FROM {} AS twin WHERE twin.id = old.id AND twin.paper = old.paper"
-        incoming = ids("SELECT id FROM incoming.papers")
-        added = incoming - ids("SELECT id FROM main.papers")
-        comes_again = held.format("incoming.papers")
-        outdated = f"FROM main.papers AS old WHERE {_SUPERSEDED} AND NOT EXISTS ({comes_again})"
-        fresh = f"FROM incoming.papers AS old WHERE NOT EXISTS ({held.format('main.papers')})"
-        changed = ids(f"SELECT id {outdated}") | ids(f"SELECT id {fresh}")
-        if changed:
-            texts = ids(f"SELECT text_hash {outdated}")
-            self._db.execute(f"DELETE {outdated}")
-            self._db.execute(f"INSERT INTO main.papers SELECT * {fresh}")
-            self._forget(texts)
+    def use_model(self, model: str) -> None:
         if (earlier := self.setting("model")) != model:
             # The last model's stay, so that going back to it costs nothing.
             self._db.execute("DELETE FROM extractions WHERE model NOT IN (?, ?)", [earlier, model])
             self.set("model", model)
-        return Changes(len(added), len(changed - added), len(incoming - changed))
 
-    def remove(self, ids: Iterable[str]) -> None:
-        for one in ids:
-            texts = self._db.execute("SELECT text_hash FROM papers WHERE id = ?", [one]).fetchall()
-            self._db.execute("DELETE FROM papers WHERE id = ?", [one])
-            self._forget(text for (text,) in texts)
+    def _insert(self, papers: list[Held]) -> None:
+        self._db.executemany(
+            "INSERT INTO papers (id, source, text_hash, paper) VALUES (?, ?, ?, ?)",
+            ((one.id, one.source, digest(one.paper.text), dump_held(one)) for one in papers),
+        )
 
     def _forget(self, texts: Iterable[str]) -> None:
         """Only these texts' extractions: others without a paper await a build that was cut off."""
         self._db.executemany(
             """DELETE FROM extractions WHERE text_hash = :text
-            AND NOT EXISTS (SELECT 1 FROM main.papers WHERE text_hash = :text)""",
+            AND NOT EXISTS (SELECT 1 FROM papers WHERE text_hash = :text)""",
             [{"text": text} for text in texts],
         )
-        self._mark_changed()
 
 
-# A paper's own id again replaces it. An id that we derived (a DOI, say) may come from two exports
-# that each know part of the metadata, so both stay unless the file is the same or the text differs.
-_SUPERSEDED = """EXISTS (SELECT 1 FROM incoming.papers AS new WHERE new.id = old.id AND (
-    json_extract(new.paper, '$.id') IS NOT NULL
-    OR new.source = old.source OR new.wording != old.wording
-))"""
+def _damaged(path: Path, how: str) -> KGError:
+    return KGError(f"{path}: the file is {how}. Copy it again, or build the graph anew.")
 
 
 @contextmanager
@@ -235,8 +219,11 @@ def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
             ) as connection,
         ):
             connection.execute("PRAGMA cache_spill = OFF")  # readers go on until the commit
-            yield Store(connection)
+            connection.execute("PRAGMA secure_delete = ON")  # or a removed paper's bytes would stay
+            yield Store(connection, path)
     except sqlite3.Error as error:
+        if re.search("malformed|decode", str(error)):
+            raise _damaged(path, "cut short or damaged") from error
         hint = " Is the disk full?" if "I/O" in str(error) else ""
         raise KGError(f"{path}: {error}.{hint} The graph is as it was.") from error
 

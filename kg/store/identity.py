@@ -1,6 +1,7 @@
-"""What makes a paper the same paper."""
+"""A paper's id, and the hashes that it and its text go by."""
 
 import hashlib
+from collections import Counter
 
 from kg.records import Paper
 from kg.text.spelling import squeeze
@@ -15,7 +16,29 @@ def wording(text: str | None) -> str:
     return digest(squeeze(text or ""))
 
 
+def _possible_ids(paper: Paper) -> list[str]:
+    return list(dict.fromkeys(filter(None, (paper.id, (paper.doi or "").lower(), paper.arxiv))))
+
+
+def _text_id(paper: Paper) -> str:
+    return f"text-{wording(paper.text)[:12]}"
+
+
 def paper_id(paper: Paper) -> str:
     """The id that the input gives; failing that the DOI, the arXiv id, or a hash of the text."""
-    doi = paper.doi and paper.doi.lower()
-    return paper.id or doi or paper.arxiv or f"text-{wording(paper.text)[:12]}"
+    return next(iter(_possible_ids(paper)), None) or _text_id(paper)
+
+
+def distinct_ids(papers: list[Paper]) -> list[str]:
+    """As `paper_id`, but a DOI or an arXiv id that different papers have is the id of none."""
+    uses = Counter(one for paper in papers for one in _possible_ids(paper))
+    ids = []
+    for paper in papers:
+        chosen = paper.id or next((one for one in _possible_ids(paper) if uses[one] == 1), "")
+        if not chosen:
+            chosen = _text_id(paper)
+            while chosen in uses:
+                chosen += "-2"
+            uses[chosen] = 1
+        ids.append(chosen)
+    return ids

@@ -13,6 +13,7 @@ from kg.records import (
     FoundTopic,
     Paper,
 )
+from kg.store.merging import Held
 
 
 def _dump(value: Any) -> str:
@@ -23,13 +24,17 @@ def _fields(record: Any) -> Any:
     return attrgetter(*record.__slots__)(record)
 
 
-def dump_paper(paper: Paper) -> str:
-    return _dump({name: value for name in Paper.__slots__ if (value := getattr(paper, name))})
+def dump_held(held: Held) -> str:
+    """Less its id and its source, which have columns."""
+    fields = {name: getattr(held.paper, name) for name in Paper.__slots__}
+    fields |= {"other_ids": held.other_ids, "overruled": held.overruled}
+    return _dump({name: value for name, value in fields.items() if value})
 
 
-def load_paper(text: str) -> Paper:
+def load_held(own_id: str, source: str, text: str) -> Held:
     fields = json.loads(text)
-    return Paper(**{**fields, "authors": tuple(fields.get("authors", ()))})
+    lists = [tuple(fields.pop(name, ())) for name in ("authors", "other_ids", "overruled")]
+    return Held(own_id, Paper(**fields, authors=lists[0]), source, lists[1], lists[2])
 
 
 def dump_extraction(found: Extraction) -> str:

@@ -2,6 +2,7 @@
 
 import gc
 import math
+import os
 import shlex
 import shutil
 import tempfile
@@ -23,6 +24,26 @@ def cache_folder(graph: Path) -> Path:
     """Beside the graph, and safe to delete."""
     graph = graph.resolve()
     return graph.with_name(f".{graph.name}.cache")
+
+
+def make_cache_folder(graph: Path) -> Path:
+    folder = cache_folder(graph)
+    folder.mkdir(0o700, exist_ok=True)
+    guard_cache_folder(graph)
+    return folder
+
+
+def guard_cache_folder(graph: Path) -> None:
+    """It holds every abstract, so only those who may write the graph get in.
+
+    Were it open to the graph's readers, it would stay open after a `chmod` of the graph.
+    """
+    folder = cache_folder(graph)
+    with suppress(OSError):
+        graph_mode, mode = graph.stat().st_mode, folder.stat().st_mode
+        wanted = 0o700 | (graph_mode & 0o022) // 2 * 7
+        if mode & 0o777 != wanted:
+            folder.chmod(mode & 0o7000 | wanted)
 
 
 def outdated_note(graph: Path) -> str:
@@ -90,20 +111,21 @@ class Snapshot:
         A process that finds another making it waits, since that can take minutes and gigabytes.
         """
         path = cache_folder(self._graph) / self.version / name
-        if path.exists():
+        if os.path.exists(path):  # noqa: PTH110 (Path.exists raises in another user's folder)
             return path
         from filelock import FileLock
 
         with ExitStack() as stack:
             try:
-                path.parent.mkdir(parents=True, exist_ok=True)
+                make_cache_folder(self._graph)
+                path.parent.mkdir(exist_ok=True)
                 lock = path.with_name(f"{name}.lock")
                 lock.open("ab").close()  # on Windows, filelock takes "not allowed" for "busy"
                 stack.enter_context(FileLock(lock))
             except (OSError, NotImplementedError):  # read-only, or a file system without locks
                 path = self._temporary_folder / name
             if not path.exists():
-                with replacing(path, alone=True) as scratch:
+                with replacing(path) as scratch:
                     write(scratch)
         return path
 
@@ -116,6 +138,7 @@ class Snapshot:
 
 def drop_caches(graph: Path, keep: str, unless_younger_than: float = -math.inf) -> None:
     """Those of every version but `keep`. A young one may be another command's, which still runs."""
+    guard_cache_folder(graph)
     for folder in cache_folder(graph).glob("v-*"):
         with suppress(OSError):
             if folder.name != keep and time.time() - folder.stat().st_mtime >= unless_younger_than:

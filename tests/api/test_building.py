@@ -2,13 +2,14 @@ import json
 import random
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 import kg
 from kg.api import building
 from kg.extract.pipeline import Extractor
-from tests.support import exported, other_model, sample_records, write_records
+from tests.support import exported, other_model, sample_records, save, stated, write_records
 
 SAMPLE = sample_records()
 CALM = "We propose CalmD, a decoding method for large language models that outperforms DPO."
@@ -53,7 +54,7 @@ def test_another_model_extracts_all_again_and_going_back_costs_nothing(build, tm
     assert summary.extracted == 4
     assert "The model changed" in str(summary)
     assert "so 4 are extracted now" in caplog.text
-    back = build(SAMPLE[3:4])
+    back = build(SAMPLE[3:4], model="shipped")
     assert back.summary.extracted == 1
     assert exported(back) == exported(build(SAMPLE[:4], "fresh.kg"))
 
@@ -64,7 +65,7 @@ def test_a_huge_build_says_what_memory_it_will_need(build, monkeypatch, caplog):
     monkeypatch.setattr(building, "_PAPERS_WORTH_A_WARNING", 3)
     monkeypatch.setattr(building, "_JOINING_BYTES_A_PAPER", 2e9)
     build(SAMPLE[:3])
-    assert caplog.messages == ["Joining up to 3 papers will need about 6 GB of memory."]
+    assert caplog.messages == ["Joining 3 papers will need about 6 GB of memory."]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -173,11 +174,38 @@ def test_a_foreign_or_newer_file_is_refused_untouched(build, change, message):
     assert path.read_bytes() == before
 
 
-def test_a_file_cut_short_gets_a_message(build):
-    path = build(SAMPLE[:9]).path
-    path.write_bytes(path.read_bytes()[:9000])
-    with pytest.raises(kg.KGError, match="malformed"):
+def test_a_file_cut_anywhere_gets_a_message(build, command, tmp_path):
+    whole, cut = build(SAMPLE[:9]).path.read_bytes(), tmp_path / "cut.kg"
+    for length in (80, 100, 9000, -4096, -2000, -300, -1):
+        cut.write_bytes(whole[:length])
+        for words in (
+            ["query", "top-tasks"],
+            ["remove", "p00"],
+            ["build", tmp_path / "papers.jsonl"],
+        ):
+            status, _, errors = command(*words, "-g", cut)
+            assert (status, "cut short" in errors) == (1, True), (length, errors)
+        assert cut.read_bytes() == whole[:length]
+
+
+@pytest.mark.parametrize("column", ["papers SET paper", "extractions SET extraction"])
+def test_a_damaged_row_gets_a_message(build, tmp_path, column):
+    path = build(SAMPLE[:1]).path.rename(tmp_path / "damaged.kg")
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute(f"UPDATE {column} = '[[\"'")
+    with pytest.raises(kg.KGError, match="is damaged"):
         exported(kg.open(path))
+
+
+def test_the_summary_names_the_papers_that_hit_the_cap(tmp_path):
+    paper, found = stated("We use DPO.", "Method*|uses|DPO", id="crowded")
+    save(
+        tmp_path / "graph.kg",
+        [(paper, replace(found, capped=True)), stated("Other.", "", id="other")],
+    )
+    assert "of 1 paper with too many: crowded" in str(
+        kg.remove("other", tmp_path / "graph.kg").summary
+    )
 
 
 def test_the_summary_counts_skipped_records_and_papers_without_entities(build):
@@ -226,6 +254,68 @@ def test_another_change_keeps_the_work_of_a_build_that_was_cut_off(build):
     assert build(SAMPLE[2:6]).summary.extracted == 0
 
 
-def test_the_summary_counts_records_that_were_one_paper(build):
-    summary = build([{**record, "doi": "10.1000/volume"} for record in SAMPLE[:3]]).summary
-    assert "Merged 2 records" in str(summary)
+def test_a_taken_id_is_refused_before_anything_changes(build, command, tmp_path):
+    graph = build([{**SAMPLE[0], "id": "P1"}], file="first.jsonl")
+    before = graph.path.read_bytes()
+    second = write_records(tmp_path / "second.jsonl", [SAMPLE[2], {**SAMPLE[1], "id": "P1"}])
+    status, _, errors = command("build", second, "-g", graph.path)
+    assert (status, graph.path.read_bytes()) == (1, before)
+    for word in (
+        "P1",
+        "first.jsonl",
+        "second.jsonl",
+        "--replace",
+        *(one["title"][:20] for one in SAMPLE[:2]),
+    ):
+        assert word in errors
+    assert command("build", tmp_path / "first.jsonl", second, "-g", tmp_path / "new.kg")[0] == 1
+    assert not list(tmp_path.glob("*new.kg*"))
+    assert "1 new, 1 replaced" in command("build", second, "--replace", "-g", graph.path)[1]
+    assert [paper["title"] for paper in papers_of(graph)] == [one["title"] for one in SAMPLE[1:3]]
+
+
+def test_a_preprint_and_its_paper_are_one_and_the_summary_says_so(build):
+    paper = {**SAMPLE[0], "venue": "ICLR"}
+    preprint = {
+        "id": "2401.00001",
+        "title": paper["title"],
+        "abstract": f"{paper['abstract']} More.",
+    }
+    graph = build([preprint, paper])
+    assert f'Merged 1 record into another version of the same paper: "{paper["title"][:20]}' in str(
+        graph.summary
+    )
+    [node] = papers_of(graph)
+    assert (node["id"], node["arxiv"], graph.summary.extracted) == ("p00", "2401.00001", 1)
+
+
+def test_a_correction_follows_its_paper_through_an_edit(build, tmp_path):
+    record = {"title": "Calm Decoding", "abstract": CALM}
+    [node] = papers_of(build([record]))
+    file = tmp_path / "mine.toml"
+    file.write_text(f'drop = [{{name = "DPO", paper = "{node["id"]}"}}]', encoding="utf-8")
+    graph = build([{**record, "abstract": f"{CALM} It is fast."}], corrections=file)
+    assert papers_of(graph)[0]["id"] != node["id"]
+    assert graph.summary.graph.unmatched_corrections == graph.query("find", {"text": "DPO"}) == []
+
+
+def test_the_graph_remembers_its_model(build, tmp_path, command):
+    model = other_model(tmp_path / "model")
+    path = build(SAMPLE[:2], model=model).path
+    assert (build(SAMPLE[:3]).summary.extracted, kg.build([], path).summary.extracted) == (1, 0)
+    moved = model.rename(tmp_path / "moved")
+    before = path.read_bytes()
+    with pytest.raises(kg.KGError, match=r"model, which is gone.*--model DIR.*--model shipped"):
+        build(SAMPLE[:4])
+    assert path.read_bytes() == before
+    assert build(SAMPLE[:4], model=moved).summary.extracted == 1
+    assert "Extracted 4 papers again" in command("build", "--model", "shipped", "-g", path)[1]
+    assert build(SAMPLE[:5]).summary.extracted == 1
+
+
+def test_a_graph_finds_its_model_when_both_have_moved(tmp_path):
+    source, project = write_records(tmp_path / "papers.jsonl", SAMPLE[:1]), tmp_path / "project"
+    kg.build(source, project / "graph.kg", model=other_model(project / "model"))
+    moved = project.rename(tmp_path / "moved")
+    summary = kg.build(write_records(source, SAMPLE[:2]), moved / "graph.kg").summary
+    assert (summary.extracted, summary.model_changed) == (1, False)

@@ -42,9 +42,9 @@ sys.exit(main(sys.argv[1:]))
 
 # Where it is cut off; then how many papers the graph holds, and at most how many are left to do.
 CUTS = {
-    "killed while reading": ("kg.store.graph_file.Incoming, 'add', 9, die", 4, 12),
+    "killed while reading": ("kg.api.building, '_read', 1, die", 4, 12),
     "killed while extracting": ("kg.store.graph_file.Store, 'save_extractions', 2, die", 4, 8),
-    "killed before the commit": ("kg.store.graph_file.Store, 'take_incoming', 1, die", 4, 0),
+    "killed before the commit": ("kg.store.graph_file.Store, 'hold', 1, die", 4, 0),
     "killed while making caches": ("kg.api.building, 'count_graph', 1, die", 4, 0),
     "killed after the commit": ("kg.api.building, '_commit', 1, die", 16, 0),
     "stopped with Ctrl-C": ("kg.store.graph_file.Store, 'save_extractions', 2, press_ctrl_c", 4, 8),

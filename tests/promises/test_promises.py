@@ -103,3 +103,37 @@ def test_corrections_of_format_1_apply(saved):
         ("Calm", "EVALUATED_ON", "HarmBench"),
     }
     assert "Result" not in {node.type for node in joined.data.nodes}
+
+
+@pytest.mark.parametrize("given_again", [False, True])
+def test_a_graph_and_corrections_of_format_2_open_whole(tmp_path, given_again):
+    graph = kg.open(shutil.copy(HERE / "format-2.kg", tmp_path))
+    if given_again:
+        file = shutil.copy(HERE / "format-2.toml", tmp_path)
+        summary = kg.build([], graph.path, corrections=file).summary
+        assert summary.corrections == {"format-2.toml": 5}
+        assert summary.graph.unmatched_corrections == []
+        assert summary.graph.capped == ["f3"]
+    whole = json.loads(exported(graph))
+    nodes = {node["id"]: node for node in whole["nodes"]}
+    assert [nodes["f1"][key] for key in ("kind", "problem", "contribution", "finding")] == [
+        "method",
+        "Influence functions need a costly Hessian.",
+        "We propose a certified method based on SCRUB.",
+        "On CIFAR-10 it beats SCRUB and cuts the run time by 90%.",
+    ]
+    assert (nodes["f2"]["arxiv"], nodes["f2"]["year"]) == ("2401.00002", 2024)
+    assert (nodes["f1-method"]["name"], nodes["f1-method"]["anonymous"]) == ("Forgetter", True)
+    assert (nodes["f1-result-1"]["value"], nodes["f1-result-1"]["reduction"]) == (90, True)
+    assert {node["type"] for node in nodes.values() if node.get("name") == "SCRUB"} == {
+        "Method",
+        "Model",
+    }
+    assert {
+        (e["source"], e["target"]) for e in whole["edges"] if e["type"] in ("NOTES", "IN_TOPIC")
+    } == {
+        *((paper, f"{paper}-limitation-1") for paper in ("f1", "f2")),
+        *((paper, "topic:unlearning") for paper in ("f1", "f2", "f3")),
+        *((paper, "topic:jailbreaks") for paper in ("f2", "f3")),
+    }
+    assert [topic.id for topic in graph._snapshot().data.possible_topics["f1"]] == ["jailbreaks"]

@@ -1,13 +1,11 @@
-from dataclasses import replace
-
 import pytest
 
 from kg.errors import KGError
 from kg.resolve import resolve
-from kg.resolve.corrections import read_corrections
-from kg.store.identity import paper_id
+from kg.resolve.correction_files import read_corrections
+from kg.resolve.lexicon import Lexicon
+from tests.full_graph import PAPERS
 from tests.resolve.joining import Joined
-from tests.support import stated
 
 FACTS = (
     "Method*|proposes|CalmD; Method*|uses|DPO; Benchmark*|uses|HarmBench; "
@@ -88,6 +86,9 @@ def test_add_gives_a_missed_entity_or_the_right_role():
             'add_fact = [{head = "DPO", relation = "USED_FOR", tail = "CalmD", paper = "p0"}]',
             "cannot go",
         ),
+        ('apart = [{names = ["CalmD", "DPO"]}]', "are apart already"),
+        ('drop_limitation = [{name = "DPO"}]', "has no limitation"),
+        ('drop_topic = [{paper = "p0", topic = "rag"}]', "is not in the topic"),
         ('drop_result = [{text = "13%", paper = "p0"}]', 'claims no "13%"'),
     ],
 )
@@ -115,14 +116,105 @@ def test_contradictions_are_found(text):
     assert "contradict each other" in corrected(text).resolution.contradictions[0]
 
 
-def test_an_entry_follows_its_paper_to_a_better_id():
-    paper, found = stated("We use DPO.", "Method*|uses|DPO")
-    text = f'drop = [{{name = "DPO", paper = "{paper_id(paper)}"}}]'
-    resolution = resolve([(paper, found), (replace(paper, doi="10.1000/x"), found)], text)
-    assert ([node.id for node in resolution.data.nodes], resolution.unmatched) == (
-        ["10.1000/x"],
-        [],
+@pytest.mark.parametrize("table", ["retype", "add"])
+def test_a_type_with_a_paper_is_that_papers_alone(table):
+    entries = [f'{{name = "DPO", paper = "p{number}", type = "Task"}}' for number in (2, 3)]
+    one = corrected(f"{table} = [{entries[0]}]")
+    assert [(one.of(n).type, one.of(n).properties["papers"]) for n in (2, 3)] == [
+        ("Task", 1),
+        ("Method", 2),
+    ]
+    assert [edge.target for edge in one.edges if edge.type == "OUTPERFORMS"] == [one.of(3).id]
+    both = corrected(f"{table} = [{', '.join(entries)}]")
+    assert (both.of(2), both.of(2).type) == (both.of(3), "Task")
+    assert one.resolution.unmatched == both.resolution.unmatched == []
+
+
+def test_a_thing_that_one_paper_names_is_retyped_in_place():
+    node = corrected('retype = [{name = "CalmD", paper = "p0", type = "Model"}]').of(0)
+    assert (node.id, node.type) == (corrected("").of(0).id, "Model")
+
+
+@pytest.mark.parametrize(
+    ("facts", "name"),
+    [
+        ("Method*|baseline|DPO", "DPO"),
+        ("Method*|proposes|DPO", "DPO"),
+        ("Method*|mentions|DPO; Method*|baseline|dpo", "DPO"),
+        ("Method*|baseline|Direct Preference Optimization; Method*|mentions|DPO", "DPO"),
+        ("Task|mentions|Optimization", "Optimization"),
+    ],
+)
+def test_add_makes_a_paper_use_a_thing_whatever_it_did(facts, name):
+    text = f'add = [{{name = "{name}", paper = "p0", type = "Method", role = "uses"}}]'
+    joined = Joined(facts, "Method*|uses|Direct Preference Optimization|DPO", corrections=text)
+    assert [edge.type for edge in joined.edges if edge.source == "p0"] == ["USES"]
+    assert joined.resolution.unmatched == []
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        (', role = "trains"}]', 'cannot have the role "trains"'),
+        ('}]\ndrop = [{name = "DPO"}]', "is dropped by another entry"),
+        (
+            '}, {name = "DPO", paper = "p2", type = "Method", role = "mentions"}]',
+            "another type or role",
+        ),
+    ],
+)
+def test_an_add_that_cannot_have_its_way_says_so(more, message):
+    [line] = corrected(
+        'add = [{name = "DPO", paper = "p2", type = "Method"' + more
+    ).resolution.unmatched
+    assert message in line
+
+
+def test_apart_moves_the_few_papers_that_share_a_node_with_the_other_name():
+    segmenter, optimiser = "Model*|uses|Segment Anything Model|SAM", "Sharpness-Aware Minimization"
+    subject = "Metric|uses|flat minima; Task|uses|loss landscape analysis"
+    facts = [*[segmenter] * 4, *[f"Method*|uses|{optimiser}|SAM; {subject}"] * 2]
+    facts.append(f"Method*|uses|SAM; {subject}")
+    assert Joined(*facts).of(6) == Joined(*facts).of(5)
+    parted = Joined(*facts, corrections=f'apart = [{{names = ["{optimiser}", "SAM"]}}]')
+    assert parted.of(6) != parted.of(5)
+
+
+def test_apart_takes_a_version_out_of_its_family():
+    facts = "Model*|uses|Llama", "Model*|uses|Llama 3"
+    parted = Joined(*facts, corrections='apart = [{names = ["Llama", "Llama 3"]}]')
+    assert (len(Joined(*facts).links("family")), parted.links("family")) == (1, set())
+    assert parted.resolution.unmatched == []
+
+
+def corrected_in_full(text):
+    resolution = resolve(PAPERS, text, Lexicon())
+    return {node.id: node.properties for node in resolution.data.nodes}, resolution
+
+
+def test_limitations_topics_and_results_are_corrected_and_the_other_ids_stay():
+    nodes, resolution = corrected_in_full(
+        'drop_limitation = [{name = "SCRUB", paper = "f2"}]\n'
+        'drop_result = [{text = "90%", paper = "f1"}]\n'
+        'drop_topic = [{paper = "f3", topic = "safety-alignment"}, '
+        '{paper = "f1", topic = "jailbreaks"}]\n'
+        'add_topic = [{paper = "f3", topic = "Machine unlearning"}]'
     )
+    gone = corrected_in_full("")[0].keys() - nodes.keys()
+    assert gone == {"f2-limitation-1", "f1-result-1", "topic:safety-alignment"}
+    assert (nodes["topic:unlearning"]["papers"], resolution.data.possible_topics) == (3, {})
+    assert resolution.unmatched == []
+
+
+def test_an_unnamed_method_is_renamed_and_dropped_but_never_merged():
+    nodes, resolution = corrected_in_full(
+        'rename = [{name = "method of Forgetting Without Hessians", to = "Forgetter"}]\n'
+        'drop = [{name = "@", paper = "f3"}]\n'
+        'merge = [{names = ["Zap", {name = "@", paper = "f1"}]}]'
+    )
+    assert (nodes["f1-method"]["name"], "f3-method" in nodes) == ("Forgetter", False)
+    [line] = resolution.unmatched
+    assert "is an unnamed method" in line
 
 
 @pytest.mark.parametrize(
@@ -130,6 +222,7 @@ def test_an_entry_follows_its_paper_to_a_better_id():
     [
         ("[[merge]\n", "not valid TOML.*line 1"),
         ("[[marge]]\n", "unknown field `marge`"),
+        ('[[add_topic]]\npaper = "p"\ntopic = "unlerning"', "nearest names: unlearning"),
         ('[[merge]]\nnames = ["A"]', "length >= 2"),
         ('[[retype]]\nname = "A"\ntype = "Dataset"', "not one of Method, Model"),
         ('[[add_fact]]\nhead = "A"\nrelation = "IS_A"\ntail = "B"', "needs the `paper`"),

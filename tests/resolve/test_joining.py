@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from kg.records import Extraction, FoundEntity, Paper
 from kg.resolve import resolve
+from kg.resolve.caption import caption
 from kg.resolve.harvest import harvest
 from kg.resolve.lexicon import Entry, Lexicon
 from kg.resolve.occurrences import sort_forms
-from kg.resolve.papers import caption, merge_papers
 from kg.schema import ENTITY_TYPES, ROLES, fits
 from tests.resolve.joining import Joined, papers
 
@@ -197,16 +197,6 @@ def test_two_names_of_one_thing_in_a_paper_give_one_edge_and_no_loop():
 
 def test_an_id_never_collides_with_a_papers():
     assert Joined("Method*|uses|P0").of(0).id.startswith("p0-")
-
-
-def test_an_untitled_twin_goes_with_its_titled_paper_and_other_titles_stay_apart():
-    twins = [Paper("Same text.", year=2024), Paper("Same text.", "own", "Title")]
-    assert merge_papers([(one, Extraction()) for one in twins])[0][0] == Paper(
-        "Same text.", "own", "Title", year=2024
-    )
-    assert (
-        len(merge_papers([(Paper("To appear.", title=title), Extraction()) for title in "AB"])) == 2
-    )
 
 
 def test_an_untitled_paper_is_captioned_by_what_it_proposes():

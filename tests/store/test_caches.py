@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -66,22 +67,46 @@ def test_a_cache_that_two_ask_for_is_made_once(tmp_path):
 
 def test_what_a_killed_query_left_is_cleared(graph):
     [folder] = versions(graph)
-    (folder / ".names.part.sqlite").write_bytes(b"half")
+    for name in (".0a.kg-lock", ".0a.kg-part.sqlite"):
+        (folder / name).write_bytes(b"half")
     (folder / "sparql").mkdir()
     (folder / "sparql" / "CURRENT").write_bytes(b"half")
     assert graph.query("who-beats", sparql=True) == graph.query("who-beats") != []
     assert not list(folder.glob(".*"))
 
 
-def test_outdated_caches_go_with_the_next_change_or_after_a_day(graph):
-    for paper in ("p1", "p2", "p3"):
-        kg.remove(paper, graph.path)
+def test_outdated_caches_go_with_the_next_change_or_after_a_day(graph, tmp_path):
+    for name in ("DPO", "PPO", "RLHF"):
+        (tmp_path / "drop.toml").write_text(f'drop = [{{name = "{name}"}}]', encoding="utf-8")
+        kg.build([], graph.path, corrections=tmp_path / "drop.toml")
     graph.query(COUNT)
     assert len(versions(graph)) == 2
     for folder in versions(graph):
         os.utime(folder, (0, 0))
     kg.open(graph.path).query(COUNT)
     assert [folder.name for folder in versions(graph)] == [graph._snapshot().version]
+
+
+def test_a_removed_papers_words_are_in_no_file(graph, tmp_path):
+    assert graph.query("who-beats", sparql=True)
+    kg.remove("p6", graph.path)
+    files = [file for file in tmp_path.rglob("*") if file.is_file()]
+    assert len(versions(graph)) == 1
+    assert [file for file in files if b"Min-K%++" in file.read_bytes()] == []
+    assert graph.path in [file for file in files if b"HarmBench" in file.read_bytes()]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+@pytest.mark.parametrize(("mode", "of_cache"), [(0o600, 0o700), (0o644, 0o700), (0o664, 0o770)])
+def test_only_those_who_may_write_a_graph_can_read_its_caches(graph, mode, of_cache):
+    folder = cache_folder(graph.path)
+    folder.chmod(0o755)  # as 0.1.0 made it
+    graph.path.chmod(mode)
+    kg.open(graph.path).query(COUNT)
+    assert folder.stat().st_mode & 0o777 == of_cache
+    shutil.rmtree(folder)
+    graph.query("who-uses")
+    assert folder.stat().st_mode & 0o777 == of_cache
 
 
 def test_a_graph_answers_where_its_caches_cannot_be_kept(graph):

@@ -65,6 +65,25 @@ def test_a_change_migrates_it_with_all_its_facts(old, tmp_path):
     assert NOTE in changed.query("limitations").notes[-1]
 
 
+def test_the_rows_of_one_paper_become_one_with_its_facts(old):
+    with closing(sqlite3.connect(old.path)) as database, database:
+        database.execute(
+            """INSERT INTO papers SELECT '10.1000/calm', 'later.bib', wording, 'no such text',
+            json_set(json_remove(paper, '$.id', '$.title', '$.venue'), '$.year', 2026)
+            FROM papers WHERE id = 'calm'"""
+        )
+    before = exported(old)
+    rows = old.query(
+        "MATCH (p:Paper {id: 'calm'})-[:PROPOSES]->() RETURN p.year AS y, p.venue AS v"
+    )
+    assert rows == [{"y": 2026, "v": "ICLR"}]
+    assert exported(kg.remove([], old.path)) == before
+    assert (format_of(old), kg.remove("10.1000/calm", old.path).summary.graph.nodes["Paper"]) == (
+        FORMAT,
+        1,
+    )
+
+
 def test_a_refused_change_leaves_it_in_format_1(old):
     before = old.path.read_bytes()
     with pytest.raises(kg.KGError, match="No paper has the id"):

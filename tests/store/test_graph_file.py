@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -69,7 +71,7 @@ def test_what_is_saved_is_read_back(tmp_path_factory, paper, found):
     path = tmp_path_factory.mktemp("store") / "graph.kg"
     save(path, [(paper, found)])
     with open_store(path) as store:
-        assert list(store.papers()) == [(paper, found)]
+        assert list(store.papers()) == [(replace(paper, id=paper_id(paper)), found)]
 
 
 def test_an_id_is_the_inputs_then_the_doi_then_the_arxiv_id_then_a_hash():

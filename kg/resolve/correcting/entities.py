@@ -1,8 +1,9 @@
-"""[[rename]] and [[retype]]."""
+"""[[rename]] and [[retype]], and whether [[add]] has had its way."""
 
 from kg.resolve.correcting.finder import Finder
-from kg.resolve.corrections import Corrections, Name
+from kg.resolve.corrections import Add, Corrections, Name
 from kg.resolve.entities import Entity
+from kg.schema import ROLE_EDGES
 
 
 def mend_entities(asked: Corrections, entities: dict[str, Entity], finder: Finder) -> None:
@@ -16,5 +17,23 @@ def mend_entities(asked: Corrections, entities: dict[str, Entity], finder: Finde
             finder.report.contradiction(f'{name} is {table}d to both "{first}" and "{value}"')
         if node in entities and table == "rename":
             entities[node].name = value
-        elif node in entities:
+        elif node in entities and not finder.is_unnamed(table, name):
             entities[node].retype(value)
+    for added in asked.add:
+        _check(added, entities, finder)
+
+
+def _check(added: Add, entities: dict[str, Entity], finder: Finder) -> None:
+    name = Name(added.name, added.paper)
+    if not finder.matching(name):
+        return  # it has been said why
+    node = finder.node("add", name)
+    if finder.is_dropped(node, added.paper):
+        finder.report.not_applied("add", f"{name} is dropped by another entry.")
+    elif (added.role, added.type) not in ROLE_EDGES:
+        why = f'a {added.type} cannot have the role "{added.role}", so {name} counts as used.'
+        finder.report.not_applied("add", why)
+    elif entity := entities.get(node):
+        roles = {one.entity.role for one in entity.occurrences if one.paper.id == added.paper}
+        if (entity.type, roles) != (added.type, {added.role}):
+            finder.report.not_applied("add", f"another entry gives {name} another type or role.")

@@ -1,14 +1,17 @@
-"""[[drop_fact]] and [[add_fact]], which are settled once the entities have their types."""
+"""The entries on relations, results and limitations, settled once the entities have their types."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from kg.records import FoundRelation
+from kg.records import FoundLimitation, FoundRelation, FoundResult
 from kg.resolve.correcting.finder import Finder
-from kg.resolve.corrections import AddFact, Corrections, DropFact
+from kg.resolve.correcting.papers import Papers
+from kg.resolve.corrections import AddFact, Corrections, DropFact, DropResult, Name
 from kg.resolve.entities import Entity
+from kg.resolve.families import find_families
 from kg.schema import fits
 from kg.text.sentences import sentence_with
+from kg.text.suggestions import suggestion
 
 Fact = tuple[str, str, str]  # the head's node, the relation, the tail's node
 
@@ -17,12 +20,17 @@ Fact = tuple[str, str, str]  # the head's node, the relation, the tail's node
 class MendedFacts:
     dropped: set[tuple[Fact, str | None]] = field(default_factory=set)  # in one paper or in all
     added: dict[str, list[FoundRelation]] = field(default_factory=lambda: defaultdict(list))
+    # With their papers. They stay in the extraction, so that the others keep their numbers.
+    withdrawn: set[tuple[str, FoundResult | FoundLimitation]] = field(default_factory=set)
+    unrelated: list[set[Entity]] = field(default_factory=list)  # neither is the other's version
 
     def is_dropped(self, fact: Fact, paper: str | None) -> bool:
         return (fact, None) in self.dropped or (fact, paper) in self.dropped
 
 
-def mend_facts(asked: Corrections, entities: dict[str, Entity], finder: Finder) -> MendedFacts:
+def mend_facts(
+    asked: Corrections, papers: Papers, entities: dict[str, Entity], finder: Finder
+) -> MendedFacts:
     mended = MendedFacts()
     for fact in asked.drop_fact:
         head, tail = (finder.node("drop_fact", name) for name in fact.ends())
@@ -32,7 +40,50 @@ def mend_facts(asked: Corrections, entities: dict[str, Entity], finder: Finder) 
             finder.report.not_applied("drop_fact", f"no paper says {fact}.")
     for added in asked.add_fact:
         _add(added, entities, finder, mended)
+    results = {paper.id: found.results for paper, found in papers}
+    for result in asked.drop_result:
+        _drop_result(result, results.get(result.paper, ()), finder, mended)
+    for name in asked.drop_limitation:
+        _drop_limitations(name, entities, finder, mended)
+    _part_families(entities, finder, mended)
     return mended
+
+
+def _drop_result(
+    asked: DropResult, results: tuple[FoundResult, ...], finder: Finder, mended: MendedFacts
+) -> None:
+    mended.withdrawn |= {(asked.paper, one) for one in results if one.text == asked.text}
+    if asked.text not in (texts := [one.text for one in results]):
+        why = f'paper {asked.paper} claims no "{asked.text}".{suggestion(asked.text, texts)}'
+        finder.report.not_applied("drop_result", why)
+
+
+def _drop_limitations(
+    name: Name, entities: dict[str, Entity], finder: Finder, mended: MendedFacts
+) -> None:
+    if entity := entities.get(finder.node("drop_limitation", name)):
+        stated = {
+            (one.paper.id, limitation)
+            for one in entity.occurrences
+            for limitation in one.extraction.limitations
+            if limitation.entity == one.place and name.paper in (None, one.paper.id)
+        }
+        mended.withdrawn |= stated
+        if not stated:
+            finder.report.not_applied("drop_limitation", f"{name} has no limitation.")
+
+
+def _part_families(entities: dict[str, Entity], finder: Finder, mended: MendedFacts) -> None:
+    """Things that are two nodes already may still count as one, through `VERSION_OF`."""
+    links = [set(pair) for pair in find_families(entities.values())] if finder.idle else []
+    for entry in finder.idle:
+        meant = {entities.get(finder.node(None, name)) for name in entry.each()}
+        if cut := [link for link in links if link <= meant]:
+            mended.unrelated += cut
+        else:
+            names = " and ".join(map(str, entry.each()))
+            why = f"{names} are apart already. To part two papers, give each name its `paper`."
+            finder.report.not_applied("apart", why)
 
 
 def _is_stated(fact: DropFact, head: Entity, tail: Entity) -> bool:

@@ -5,12 +5,16 @@ from collections.abc import Container, Iterable
 from functools import cached_property
 
 from kg.resolve.correcting.report import Report
-from kg.resolve.corrections import Name
+from kg.resolve.corrections import Name, Names
 from kg.resolve.occurrences import Occurrence
 from kg.text.names import singular, spelling_key
 from kg.text.suggestions import suggestion
 
 UNMATCHED = "unmatched:"  # how the stand-in for a name without a node begins
+
+
+def _forms_of(one: Occurrence) -> tuple[str, ...]:
+    return one.entity.forms or ("@",)  # the labelling guide's sign for a paper's unnamed method
 
 
 class Finder:
@@ -21,12 +25,13 @@ class Finder:
     ) -> None:
         self._occurrences, self._paper_ids, self.report = occurrences, paper_ids, report
         self.dropped: set[tuple[str, str | None]] = set()  # a node, in one paper or in all
+        self.idle: list[Names] = []  # the [[apart]] entries that moved nothing
 
     @cached_property
     def _by_key(self) -> dict[str, list[Occurrence]]:
         by_key = defaultdict(list)
         for one in self._occurrences:
-            for key in set(map(spelling_key, one.entity.forms + one.names + one.short_forms)):
+            for key in set(map(spelling_key, _forms_of(one) + one.names + one.short_forms)):
                 by_key[key].append(one)
         return by_key
 
@@ -48,6 +53,12 @@ class Finder:
         if table:
             self.report.not_applied(table, self._why_no_node(name))
         return f"{UNMATCHED}{spelling_key(name.name)} {name.paper}"
+
+    def is_unnamed(self, table: str, name: Name) -> bool:
+        """Whether it is a paper's unnamed method, which is reported: `table` cannot change one."""
+        if unnamed := any(one.entity.anonymous for one in self.matching(name)):
+            self.report.not_applied(table, f"{name} is an unnamed method, which stays its own.")
+        return unnamed
 
     def _why_no_node(self, name: Name) -> str:
         if papers := ", ".join(sorted({one.paper.id for one in self.matching(name)})[:5]):

@@ -5,6 +5,7 @@ from itertools import combinations
 from kg.resolve.correcting.finder import UNMATCHED, Finder
 from kg.resolve.corrections import Corrections, Name
 from kg.resolve.occurrences import COINED, LEXICON, Occurrence
+from kg.text.names import spelling_key
 
 
 def mend_nodes(
@@ -13,14 +14,23 @@ def mend_nodes(
     """Returns the occurrences that stay."""
     if not (asked.apart or asked.merge or asked.drop):
         return occurrences
-    pairs = [pair for entry in asked.apart for pair in combinations(entry.each(), 2)]
-    parted = [_keep_apart(*pair, finder) for pair in pairs]
+    pairs, parted = [], []
+    for entry in asked.apart:
+        names = [name for name in entry.each() if not finder.is_unnamed("apart", name)]
+        before = [[one.node for one in finder.matching(name)] for name in names]
+        own_pairs = list(combinations(names, 2))
+        nodes = [_keep_apart(*pair, finder) for pair in own_pairs]
+        pairs += own_pairs
+        parted += nodes
+        after = [[one.node for one in finder.matching(name)] for name in names]
+        if nodes and all(nodes) and all(before) and before == after:
+            finder.idle.append(entry)
     merged = _merged_nodes(asked, finder)
     for one in occurrences:
         if one.node in merged:
             one.node, one.reason = merged[one.node], "correction: merged"
-    for (name, other), nodes in zip(pairs, parted, strict=True):
-        if nodes and len({merged.get(node, node) for node in nodes}) == 1:
+    for (name, other), two in zip(pairs, parted, strict=True):
+        if two and len({merged.get(node, node) for node in two}) == 1:
             finder.report.contradiction(f"{name} and {other} are both merged and kept apart")
     finder.dropped = {(finder.node("drop", name), name.paper) for name in asked.drop}
     for entry in asked.merge:
@@ -33,6 +43,9 @@ def _keep_apart(one: Name, other: Name, finder: Finder) -> tuple[str, str] | Non
     """Move the rarer name's papers to a node of their own; returns the two nodes."""
     nodes = finder.node("apart", one), finder.node("apart", other)
     if nodes[0] != nodes[1]:
+        if spelling_key(one.name) != spelling_key(other.name):
+            _move_strays(nodes[0], one, other, finder)
+            _move_strays(nodes[1], other, one, finder)
         return nodes
     ours, theirs = ({o for o in finder.matching(n) if o.node == nodes[0]} for n in (one, other))
     options = [option for option in ((theirs - ours, other), (ours - theirs, one)) if option[0]]
@@ -47,6 +60,13 @@ def _keep_apart(one: Name, other: Name, finder: Finder) -> tuple[str, str] | Non
     return nodes[0], f"apart:{name}"
 
 
+def _move_strays(home: str, owner: Name, stranger: Name, finder: Finder) -> None:
+    """Most papers mean another thing by `stranger`, but a few may still be in `owner`'s node."""
+    for one in set(finder.matching(stranger)).difference(finder.matching(owner)):
+        if one.node == home:
+            one.node, one.reason = f"apart:{stranger}", ""
+
+
 def _merged_nodes(asked: Corrections, finder: Finder) -> dict[str, str]:
     """Where each merged node goes. The one whose id is steadiest takes in the others."""
 
@@ -55,6 +75,8 @@ def _merged_nodes(asked: Corrections, finder: Finder) -> dict[str, str]:
 
     merged: dict[str, str] = {}
     for entry in asked.merge:
+        if any(finder.is_unnamed("merge", name) for name in entry.each()):
+            continue
         named = (finder.node("merge", name) for name in entry.each())
         nodes = [merged.get(node, node) for node in named]
         home = min(nodes, key=unsteadiness)

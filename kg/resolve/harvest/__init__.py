@@ -10,7 +10,6 @@ from kg.resolve.harvest.duplicates import join_duplicates
 from kg.resolve.harvest.stable_ids import with_stable_ids
 from kg.resolve.lexicon import Entry, Lexicon
 from kg.resolve.occurrences import find_occurrences
-from kg.resolve.papers import merge_papers
 from kg.resolve.senses import assign_nodes
 from kg.resolve.synonyms import Synonyms
 from kg.text.names import singular, spelling_key
@@ -18,7 +17,7 @@ from kg.text.names import singular, spelling_key
 
 def harvest(records: list[tuple[Paper, Extraction]], earlier: Lexicon) -> list[Entry]:
     """Joins without any lexicon, so that old mistakes sway nothing; `earlier` keeps its ids."""
-    papers, none = merge_papers(records), Lexicon()
+    papers, none = sorted(records, key=lambda record: record[0].id), Lexicon()
     occurrences = find_occurrences(papers)
     synonyms, contexts = Synonyms(occurrences, none), Contexts(papers, none)
     assign_nodes(occurrences, synonyms, contexts, none)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from kg.resolve.context import CLEAR_OVERLAP, Contexts, stems
 from kg.resolve.disambiguation import ESTABLISHED, LONGEST_ACRONYM, confusable
 from kg.resolve.entities import Entity
-from kg.resolve.sets import DisjointSets
+from kg.store.sets import DisjointSets
 from kg.text.names import parts, spelling_key
 
 Pair = tuple[int, int]  # places among the established entities, where the most named come first

@@ -1,0 +1,61 @@
+"""Telling what abstract-kg wrote from a user's own files."""
+
+import re
+from pathlib import Path
+
+_ONTOLOGY = rb"urn:abstract-kg:ontology#"
+_EXPORT = re.compile(
+    b"|".join(
+        (
+            rb'\{"directed": true, "multigraph": true, "graph": \{\},\r?\n"nodes": ',
+            rb'<\?xml[^>]*>\s*<graphml[^>]*>\s*<key id="node_type" for="node"',
+            rb'<\?xml[^>]*>\s*<rdf:RDF[^>]*xmlns:kg="%s"' % _ONTOLOGY,
+            rb'\{"@context": \{"Paper":"%s' % _ONTOLOGY,
+            rb'(?:@prefix [^\n]*\n)+.{0,9000}?\skg:id "',
+            rb"<[^\n]*%s.{0,9000}?<%sid> " % (_ONTOLOGY, _ONTOLOGY),
+            rb'<!doctype html>.*<script type="application/json" id="graph-data">',
+        )
+    ),
+    re.DOTALL,
+)
+_BYTES_TO_TELL_BY = 1 << 22  # a page's data stands after its styles and its drawing library
+
+_COLUMN = r"[a-z][\w.()*]*"
+# These may also head a user's own table, so they count only in what would be read as prose.
+_TABLE = re.compile(
+    rf"{_COLUMN}(?: {{2,}}{_COLUMN})+\n|(?:\| {_COLUMN} )+\|\n(?:\| --- )+\|\n"
+    r'|[a-z]\w*\.[a-z]+\n|[a-z]\w*\n"?\{"'  # a single property, or whole nodes
+)
+_PRINTED = re.compile(
+    "|".join(
+        (
+            r"\W*name\W+description\W+parameters\W",  # the list of questions
+            r'\[\n  \{\n    "name": .*\n    "description": .*\n    "parameters": ',
+            r'\[\n  \{\n    "\w+": \{\n(?: {6}.*\n)*? {6}"type": "Paper"',  # whole nodes
+            r'[a-z]\w*\n\{".*"type": "Paper"',
+            r".+\n  (?:id: \S|[A-Z]\w+, [a-z ]+; id \S)",  # a card
+            r"(?:Read \d.*; extracted|The graph holds) \d",  # a build's summary
+        )
+    )
+)
+
+
+def is_export(start: bytes) -> bool:
+    return bool(_EXPORT.match(start))
+
+
+def is_printed_output(start: str, is_prose: bool) -> bool:
+    """Whether a text is an answer, a card or a summary that someone sent to a file."""
+    return bool(_PRINTED.match(start) or (is_prose and _TABLE.match(start)))
+
+
+def holds_other_work(path: Path) -> bool:
+    """Whether writing an export to `path` would lose something that is no export."""
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            start = file.read(_BYTES_TO_TELL_BY)
+    except OSError:
+        return True
+    return bool(start) and not is_export(start)
