@@ -40,14 +40,13 @@ with torch.inference_mode():
         model(**tokenizer(batch, padding=True, truncation=True, return_tensors="pt"))
 """
 
-# Every call that a build makes to the three networks, and nothing else: the inputs are recorded.
+# Every call that a build makes to the networks, and nothing else: the inputs are recorded.
 BARE = """
 import numpy, pickle, sys
 from concurrent.futures import ThreadPoolExecutor
 from kg.extract.model import open_session
-from kg.extract.weights import SHIPPED
-names = ("encoder", "spans", "linker")
-sessions = {name: open_session(SHIPPED / f"{name}.onnx") for name in names}
+from kg.extract.weights import NETWORKS, SHIPPED
+sessions = {name: open_session(SHIPPED / f"{name}.onnx") for name in NETWORKS}
 def run(calls):
     states = [sessions[name].run(None, inputs)[0][0] for name, inputs in calls if name == "encoder"]
     for name, inputs in calls[len(states) :]:
@@ -74,9 +73,10 @@ class Recorder:
 
 def network_calls(model: Model, text: str) -> list[Call]:
     recording, calls = copy.copy(model), list[Call]()
-    for name in ("encoder", "spans", "linker"):
-        setattr(recording, f"_{name}", Recorder(name, getattr(model, f"_{name}"), calls))
-    recording.judge(split_words(text))
+    recording._sessions = {
+        name: Recorder(name, own, calls) for name, own in model._sessions.items()
+    }
+    recording.predict(split_words(text))
     return calls
 
 

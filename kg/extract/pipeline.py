@@ -21,7 +21,7 @@ from spacy.vocab import Vocab
 
 from kg.extract.decode.calibration import Calibration
 from kg.extract.decode.facts import extraction
-from kg.extract.decode.links import find_links
+from kg.extract.features.links import find_links
 from kg.extract.features.words import split_words
 from kg.extract.model import Model, load_model
 from kg.extract.weights import FILES, weights_folder
@@ -114,7 +114,7 @@ class Extractor:
     def __call__(self, doc: Doc) -> Doc:
         text = doc.user_data.pop(_TEXT, None) or doc.text  # which is slow to put together
         found, mentions = Extraction(), list[Span | None]()
-        if logits := self._model.judge(_words_of(text)):
+        if logits := self._model.predict(_words_of(text)):
             found, kept = extraction(logits, self._calibration)
             words, spans = logits.text.words, logits.text.spans
             mentions = [
@@ -125,6 +125,7 @@ class Extractor:
                     alignment_mode="expand",
                 )
                 for one in kept
+                if not one.entity.anonymous
                 for row in logits.groups[one.item]
             ]
         doc.set_ents(_over(doc.ents, filter_spans(filter(None, mentions))))

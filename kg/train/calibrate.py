@@ -1,20 +1,25 @@
 """Fits the calibration on labelled abstracts that training never saw."""
 
 import re
-from collections import Counter
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import fields, replace
 
 import numpy as np
 
 from kg.extract.decode.calibration import Calibration, Calibrator, Features
-from kg.extract.decode.facts import (
+from kg.extract.decode.entities import (
+    accept_entities,
+    accept_mentioned,
+    anonymous_prediction,
     entity_predictions,
-    keep_entities,
-    relation_predictions,
-    result_predictions,
     role_features,
-    win_predictions,
 )
+from kg.extract.decode.limitations import limitation_predictions
+from kg.extract.decode.paper import topic_predictions
+from kg.extract.decode.prediction import AcceptedEntity
+from kg.extract.decode.relations import relation_predictions, win_predictions
+from kg.extract.decode.results import result_predictions
 from kg.extract.model import Logits
 from kg.records import FoundEntity
 from kg.schema import SLOT_EDGES
@@ -23,65 +28,106 @@ from kg.train.labels import Labelled
 
 Trials = list[tuple[Features, bool]]  # a prediction's features, and whether the labels agree
 
-PRECISION_LEAD = 0.015  # a wrong fact costs a featurizer more than a missing one
+LIKELIER_THAN_NOT = 0.5
+_PRECISION_LEAD = 0.015  # a wrong fact costs a reader more than a missing one
 _LEAST_CHANCE = 0.3
-_UNFITTED = Calibrator([1.0], keep_from=0.5)
+_UNFITTED = Calibrator([1.0], keep_from=LIKELIER_THAN_NOT)
 
 
-def calibrate(judged: list[tuple[Labelled, Logits | None]]) -> Calibration:
-    examples = [example for example, _ in judged]
-    predicted = [(example, v, entity_predictions(v)) for example, v in judged if v]
-    trials: Trials = []
-    by_role: list[tuple[Features, float, bool]] = []
-    for example, _, predictions in predicted:
-        for prediction, index in zip(
-            predictions, _align(example, [g.fact for g in predictions]), strict=True
-        ):
-            true = example.entities[index] if index >= 0 else {}
-            right = true.get("type") == prediction.fact.type
-            trials.append((prediction.features, right))
-            by_role.append(
-                (
-                    prediction.features,
-                    prediction.fact.confidence,
-                    right and true["role"] == prediction.fact.role,
-                )
-            )
-    entity = _fit(trials, sum(len(example.entities) for example in examples))
-    role = _regress(
-        [(role_features(entity.chance(features), own), right) for features, own, right in by_role]
-    )
-    partial = Calibration(entity, role, _UNFITTED, _UNFITTED, _UNFITTED)
+def calibrate(predicted: list[tuple[Labelled, Logits]]) -> tuple[Calibration, dict[str, float]]:
+    """The calibration, and the F1 that each kind of fact has with it on these abstracts.
 
-    relations: Trials = []
-    wins: Trials = []
-    results: Trials = []
-    for example, logits, predictions in predicted:
-        kept = keep_entities(predictions, partial)
-        place = _align(example, [one.entity for one in kept])
-        stated = {(r["head"], r["type"], r["tail"]) for r in example.relations}
-        for predict, own in ((relation_predictions, relations), (win_predictions, wins)):
-            for link in predict(logits, kept):
-                fact = link.fact
-                own.append(
-                    (link.features, (place[fact.head], fact.type, place[fact.tail]) in stated)
-                )
-        claimed = {
-            (_digits(r["value"]), r["kind"], *map(r.get, SLOT_EDGES)) for r in example.results
-        }
-        for claim in result_predictions(logits, kept):
-            slots = (getattr(claim.fact, slot) for slot in SLOT_EDGES)
-            filled = (None if slot is None else place[slot] for slot in slots)
-            results.append(
-                (claim.features, (_digits(claim.fact.text), claim.fact.kind, *filled) in claimed)
-            )
-    labelled = Counter(r["type"] for example in examples for r in example.relations)
-    return replace(
-        partial,
-        relation=_fit(relations, labelled.total() - labelled["OUTPERFORMS"]),
-        win=_fit(wins, labelled["OUTPERFORMS"]),
-        result=_fit(results, sum(len(example.results) for example in examples)),
-    )
+    Each stage is fitted on what the stages before it let through.
+    """
+    labelled = _count_labelled([example for example, _ in predicted])
+    calibration = Calibration(*[_UNFITTED] * len(fields(Calibration)))
+    scores = {}
+    for stage in (_entity_trials, _role_trials, _anonymous_trials, _fact_trials):
+        trials: dict[str, Trials] = defaultdict(list)
+        for example, logits in predicted:
+            for name, features, right in stage(example, logits, calibration):
+                trials[name].append((features, right))
+        for name, own in trials.items():
+            calibrator = _regress(own)
+            chances = np.array([calibrator.chance(features) for features, _ in own])
+            agrees = np.array([right for _, right in own])
+            if name in ("entity", "topic"):
+                calibrator = replace(calibrator, keep_from=_peak(chances, agrees, labelled[name]))
+            calibration = replace(calibration, **{name: calibrator})
+            if name in labelled:
+                kept = agrees[chances >= calibrator.keep_from]
+                scores[name] = round(200 * int(kept.sum()) / max(len(kept) + labelled[name], 1), 1)
+    return calibration, scores
+
+
+def _count_labelled(examples: list[Labelled]) -> dict[str, int]:
+    anonymous = sum(example.anonymous is not None for example in examples)
+    relations = [relation["type"] for example in examples for relation in example.relations]
+    wholes = [example.whole for example in examples if example.whole]
+    return {
+        "entity": sum(len(example.entities) for example in examples) - anonymous,
+        "anonymous": anonymous,
+        "relation": len(relations) - relations.count("OUTPERFORMS"),
+        "win": relations.count("OUTPERFORMS"),
+        "result": sum(len(example.results) for example in examples),
+        "limitation": sum(len(whole.limitations) for whole in wholes),
+        "topic": sum(len(whole.topics) for whole in wholes),
+    }
+
+
+NamedTrials = Iterator[tuple[str, Features, bool]]
+
+
+def _entity_trials(example: Labelled, logits: Logits, _: Calibration) -> NamedTrials:
+    predictions = entity_predictions(logits)
+    places = _align(example, [one.fact for one in predictions])
+    for one, place in zip(predictions, places, strict=True):
+        yield (
+            "entity",
+            one.features,
+            place >= 0 and example.entities[place]["type"] == one.fact.type,
+        )
+
+
+def _role_trials(example: Labelled, logits: Logits, calibration: Calibration) -> NamedTrials:
+    predictions = entity_predictions(logits)
+    places = _align(example, [one.fact for one in predictions])
+    for one, place in zip(predictions, places, strict=True):
+        true = example.entities[place] if place >= 0 else {}
+        right = (true.get("type"), true.get("role")) == (one.fact.type, one.fact.role)
+        chance = calibration.entity.chance(one.features)
+        yield "role", role_features(chance, one.fact.confidence), right
+
+
+def _anonymous_trials(example: Labelled, logits: Logits, calibration: Calibration) -> NamedTrials:
+    if example.is_full:
+        kept = accept_mentioned(entity_predictions(logits), calibration)
+        yield (
+            "anonymous",
+            anonymous_prediction(logits, kept).features,
+            example.anonymous is not None,
+        )
+
+
+def _fact_trials(example: Labelled, logits: Logits, calibration: Calibration) -> NamedTrials:
+    kept: list[AcceptedEntity] = accept_entities(logits, calibration)
+    place = _align(example, [one.entity for one in kept])
+    stated = {(r["head"], r["type"], r["tail"]) for r in example.relations}
+    for name, predict in (("relation", relation_predictions), ("win", win_predictions)):
+        for link in predict(logits, kept):
+            fact = link.fact
+            yield name, link.features, (place[fact.head], fact.type, place[fact.tail]) in stated
+    claimed = {(_digits(r["value"]), r["kind"], *map(r.get, SLOT_EDGES)) for r in example.results}
+    for claim in result_predictions(logits, kept):
+        slots = (getattr(claim.fact, slot) for slot in SLOT_EDGES)
+        filled = (None if slot is None else place[slot] for slot in slots)
+        right = (_digits(claim.fact.text), claim.fact.kind, *filled) in claimed
+        yield "result", claim.features, right
+    if whole := example.whole:
+        for noted in limitation_predictions(logits, kept):
+            yield "limitation", noted.features, place[noted.fact.entity] in whole.limitations
+        for topic in topic_predictions(logits):
+            yield "topic", topic.features, topic.fact.id in whole.topics
 
 
 def _digits(value: str) -> tuple[str, ...]:
@@ -90,10 +136,10 @@ def _digits(value: str) -> tuple[str, ...]:
 
 def _align(example: Labelled, entities: list[FoundEntity]) -> list[int]:
     """The labelled entity that each found one shares a form with, one to one; -1 for none."""
-    free = {index: set(map(form_key, e["forms"])) for index, e in enumerate(example.entities)}
+    free = {at: set(map(form_key, e["forms"] or [""])) for at, e in enumerate(example.entities)}
     places = []
     for entity in entities:
-        keys = set(map(form_key, entity.forms))
+        keys = set(map(form_key, entity.forms or [""]))  # the unnamed method matches itself
         places.append(next((index for index, known in free.items() if keys & known), -1))
         free.pop(places[-1], None)
     return places
@@ -101,8 +147,6 @@ def _align(example: Labelled, entities: list[FoundEntity]) -> list[int]:
 
 def _regress(trials: Trials) -> Calibrator:
     """Logistic regression by Newton's method, drawn towards the networks' own chance."""
-    if not trials:
-        return _UNFITTED
     features = np.array([[*one, 1.0] for one, _ in trials])
     right = np.array([agrees for _, agrees in trials])
     prior, pull = np.eye(features.shape[1])[0] / 2, 3.0
@@ -113,18 +157,15 @@ def _regress(trials: Trials) -> Calibrator:
         curve = features.T * (chances * (1 - chances)) @ features + pull * np.eye(len(weights))
         weights -= np.linalg.solve(curve, slope)
     *rest, bias = weights.round(4).tolist()
-    return Calibrator(rest, bias)
+    return Calibrator(rest, bias, LIKELIER_THAN_NOT)
 
 
-def _fit(trials: Trials, labelled: int) -> Calibrator:
-    """Keep facts from the chance that is best for F1, or higher until precision leads recall."""
-    calibrator = _regress(trials)
-    chances = np.array([calibrator.chance(features) for features, _ in trials])
-    right = np.array([agrees for _, agrees in trials], dtype=np.bool_)
-    for keep_from in np.arange(_LEAST_CHANCE, 0.9, 0.01):
-        kept, hits = (chances >= keep_from).sum(), right[chances >= keep_from].sum()
+def _peak(chances: np.ndarray, agrees: np.ndarray, labelled: int) -> float:
+    """The chance to keep facts from that is best for F1, or higher until precision leads recall."""
+    for keep_from in np.arange(_LEAST_CHANCE, LIKELIER_THAN_NOT, 0.01):
+        kept, hits = (chances >= keep_from).sum(), agrees[chances >= keep_from].sum()
         # F1 peaks where the chance is half of F1 (Lipton, Elkan and Naryanaswamy, 2014).
         past_peak = keep_from >= hits / max(kept + labelled, 1)
-        if past_peak and hits / max(kept, 1) >= hits / max(labelled, 1) + PRECISION_LEAD:
-            return replace(calibrator, keep_from=round(float(keep_from), 2))
-    return replace(calibrator, keep_from=_UNFITTED.keep_from)
+        if past_peak and hits / max(kept, 1) >= hits / max(labelled, 1) + _PRECISION_LEAD:
+            return round(float(keep_from), 2)
+    return LIKELIER_THAN_NOT

@@ -1,16 +1,20 @@
-"""The training loop: one process a core, all stepping one shared set of weights.
+"""The training loop: one process a core, or one for a GPU, all stepping one set of weights.
 
-Processes that take turns at the optimiser keep their speed on a busy machine, where threads
-that wait for each other do not.
+The processes take turns at the optimiser in a fixed order, each with a gradient from the weights
+of its last turn. So none waits for another at every layer, as threads do, and a seed still fixes
+the result.
 """
 
 import copy
+import os
 import random
 import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
@@ -23,17 +27,20 @@ from kg.extract.features.terms import Table, Terms
 from kg.extract.features.tokens import WINDOW, Featurizer, TextFeatures
 from kg.extract.features.words import split_words
 from kg.files.atomic import replacing
-from kg.train.labels import Augmenter, Labelled
+from kg.train.augment import Augmenter
+from kg.train.labels import Labelled
 from kg.train.loss import batch_losses
 from kg.train.network import Network
 from kg.train.tables import LabelCounts
 
 BATCH = 3  # abstracts of like length, encoded together
-BATCHES_A_STEP = 3
-FOLDS = 8
-ENCODER_RATE, LAYER_DECAY, HEAD_RATE = 2.2e-4, 0.93, 8e-4
-WARM_UP_STEPS, DECAY_FROM = 120, 0.35
-STEPS_A_CHECKPOINT = 100
+BATCHES_A_STEP = 4
+FOLDS = 16
+ENCODER_RATE, LAYER_DECAY, HEAD_RATE = 1.6e-4, 0.95, 6e-4
+WARM_UP_STEPS, DECAY_FROM = 60, 0.35
+STEPS_A_CHECKPOINT = 50
+SHORT_LABEL_SHARE = 0.12  # of those without results, in an epoch: they teach fewer heads
+SHORT_LABEL_SHARE_WITH_RESULTS = 0.35
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,7 @@ class Job:
     tokenizer: Tokenizer
     steps: int
     workers: int
+    seed: int
     checkpoint: Path
 
 
@@ -60,47 +68,79 @@ def fit(network: Network, job: Job) -> None:
     }
     done = torch.zeros((), dtype=torch.long)
     if job.checkpoint.exists():
-        saved = torch.load(job.checkpoint)
+        saved = torch.load(job.checkpoint, map_location="cpu")
         network.load_state_dict(saved["weights"])
         moments, done = saved["moments"], saved["done"]
     if done >= job.steps:
         return
-    multiprocessing.set_sharing_strategy("file_system")  # one descriptor a tensor is too many
-    context = multiprocessing.get_context("spawn")
-    lock = context.Lock()
-    network.share_memory()
-    workers = [
-        context.Process(target=_work, args=(rank, network, moments, done, lock, job), daemon=True)
-        for rank in range(job.workers)
-    ]
-    for worker in workers:
-        worker.start()
-    for worker in workers:
-        worker.join()
+    if torch.cuda.is_available():
+        os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # for repeatable sums
+        torch.use_deterministic_algorithms(True, warn_only=True)
+        on_gpu = {name: {k: v.cuda() for k, v in own.items()} for name, own in moments.items()}
+        with torch.device("cuda"):
+            _work(0, network.cuda(), on_gpu, done, [multiprocessing.Semaphore()], job)
+        network.cpu()
+    else:
+        _work_on_cores(network, moments, done, job)
     if done < job.steps:
         raise KGError(
             f"Training stopped at step {done}; the same command goes on from {job.checkpoint}."
         )
 
 
+def _work_on_cores(network: Network, moments: dict[str, Any], done: torch.Tensor, job: Job) -> None:
+    multiprocessing.set_sharing_strategy("file_system")  # one descriptor a tensor is too many
+    context = multiprocessing.get_context("spawn")
+    turns = [context.Semaphore(rank == 0) for rank in range(job.workers)]
+    ready = context.Barrier(job.workers)
+    network.share_memory()
+    workers = [
+        context.Process(
+            target=_work, args=(rank, network, moments, done, turns, job, ready), daemon=True
+        )
+        for rank in range(job.workers)
+    ]
+    try:
+        for worker in workers:
+            worker.start()
+        wait([worker.sentinel for worker in workers])
+    finally:  # the first to end has done the last step, or has died and would block the rest
+        for worker in workers:
+            if worker.is_alive():
+                worker.kill()
+
+
 def _peak_rate(name: str, layers: int) -> float:
     if name.startswith("encoder.layers."):
         return ENCODER_RATE * LAYER_DECAY ** (layers - 1 - int(name.split(".")[2]))
-    return (
-        ENCODER_RATE * LAYER_DECAY**layers if name.startswith("encoder.embeddings") else HEAD_RATE
-    )
+    is_embedding = name.startswith(("encoder.positions", "encoder.norm"))
+    return ENCODER_RATE * LAYER_DECAY**layers if is_embedding else HEAD_RATE
+
+
+def _has_bfloat16() -> bool:
+    if torch.cuda.is_available():
+        return bool(torch.cuda.is_bf16_supported())
+    return bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def _work(
-    rank: int, shared: Network, moments: dict[str, Any], done: torch.Tensor, lock: Any, job: Job
+    rank: int,
+    shared: Network,
+    moments: dict[str, Any],
+    done: torch.Tensor,
+    turns: list[Any],
+    job: Job,
+    ready: Any = None,
 ) -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    first_step = int(done)
-    random.seed(first_step * job.workers + rank)
-    torch.manual_seed(first_step * job.workers + rank)
+    run = f"{job.seed} {int(done)}"
+    random.seed(f"{run} {rank}")
+    torch.manual_seed(random.getrandbits(63))
     local = copy.deepcopy(shared).train()
-    if torch.cpu._is_avx512_bf16_supported():
+    if ready:
+        ready.wait()  # for all to have copied the same weights
+    if _has_bfloat16():
         local.encoder.bfloat16()
     masters = {name: p for name, p in shared.named_parameters() if p.requires_grad}
     copies = [p for p in local.parameters() if p.requires_grad]
@@ -111,10 +151,11 @@ def _work(
         optimiser.state[master] = moments[name]
         master.grad = torch.zeros_like(master)
     featurizer = Featurizer(job.tokenizer)
-    batches = _batches(job, featurizer, rank, first_step)
+    batches = _batches(job, featurizer, range(rank, FOLDS * len(turns), len(turns)), run)
     totals: Counter[str] = Counter()
     started = time.monotonic()
-    while True:
+    step = 0
+    while step < job.steps:
         for _ in range(BATCHES_A_STEP):
             losses = batch_losses(local, featurizer, next(batches))
             (torch.stack(list(losses.values())).sum() / (BATCH * BATCHES_A_STEP)).backward()
@@ -124,48 +165,56 @@ def _work(
             master.grad.zero_() if own.grad is None else master.grad.copy_(own.grad)
             own.grad = None
         torch.nn.utils.clip_grad_norm_(masters.values(), 20.0)
-        with lock, torch.no_grad():
-            step = int(done) + 1
-            if step > job.steps:
-                return
-            share = min(step / WARM_UP_STEPS, 1, (1 - step / job.steps) / (1 - DECAY_FROM) + 0.01)
-            for group, peak in zip(optimiser.param_groups, peaks, strict=True):
-                group["lr"] = peak * share
-            optimiser.step()
-            done.fill_(step)
+        turns[rank].acquire()
+        step = int(done) + 1
+        share = min(step / WARM_UP_STEPS, 1, (1 - step / job.steps) / (1 - DECAY_FROM) + 0.01)
+        for group, peak in zip(optimiser.param_groups, peaks, strict=True):
+            group["lr"] = peak * share
+        optimiser.step()
+        with torch.no_grad():
             for master, own in zip(masters.values(), copies, strict=True):
                 own.copy_(master)
-            if step % STEPS_A_CHECKPOINT == 0 or step == job.steps:
-                with replacing(job.checkpoint) as scratch:
-                    torch.save(
-                        {"weights": shared.state_dict(), "moments": moments, "done": done}, scratch
-                    )
-                papers = totals.pop("papers")
-                report = ", ".join(f"{name} {total / papers:.2f}" for name, total in totals.items())
-                minutes = (time.monotonic() - started) / 60
-                print(f"step {step} of {job.steps}, {minutes:.1f} min: {report}", file=sys.stderr)
-                totals.clear()
+        if step % STEPS_A_CHECKPOINT == 0 or step == job.steps:
+            state = {"weights": shared.state_dict(), "moments": moments, "done": done + 1}
+            with replacing(job.checkpoint) as scratch:
+                torch.save(state, scratch)
+            papers = totals.pop("papers")
+            report = ", ".join(f"{name} {total / papers:.2f}" for name, total in totals.items())
+            minutes = (time.monotonic() - started) / 60
+            print(f"step {step} of {job.steps}, {minutes:.1f} min: {report}", file=sys.stderr)
+            totals.clear()
+        done.fill_(step)
+        if step < job.steps:
+            turns[(rank + 1) % len(turns)].release()
+
+
+def _share_of_epochs(example: Labelled) -> float:
+    if example.is_full:
+        return 1.0
+    return SHORT_LABEL_SHARE_WITH_RESULTS if example.results else SHORT_LABEL_SHARE
 
 
 def _batches(
-    job: Job, featurizer: Featurizer, rank: int, seed: int
+    job: Job, featurizer: Featurizer, folds: range, run: str
 ) -> Iterator[list[tuple[Labelled, TextFeatures]]]:
-    """This worker's share of every epoch.
+    """This worker's folds of every epoch.
 
     An abstract is read with label counts from the other folds, as a new abstract would be.
     """
-    epochs, chance = random.Random(seed), random.Random(random.random())
-    while True:
-        order = epochs.sample(range(len(job.examples)), len(job.examples))
-        for fold in range(rank, FOLDS * job.workers, job.workers):
-            own = order[fold :: FOLDS * job.workers]
-            terms = Terms(job.usage, job.counts.table(set(order) - set(own)))
-            augmenter = Augmenter(job.examples[index] for index in own)
-            varied = [augmenter.vary(job.examples[index], chance) for index in own]
-            read = [
-                (example, featurizer.read(split_words(example.paper.text), terms))
-                for example in varied
+    augmenter, chance = Augmenter(job.examples), random.Random(random.random())
+    everyone = range(len(job.examples))
+    for epoch in count():
+        order = random.Random(f"{run} {epoch}").sample(everyone, len(everyone))
+        for fold in folds:
+            own = order[fold :: folds.stop]
+            terms = Terms(job.usage, job.counts.table(set(everyone) - set(own)))
+            drawn = (job.examples[index] for index in own)
+            varied = [
+                augmenter.augment(example, chance)
+                for example in drawn
+                if chance.random() < _share_of_epochs(example)
             ]
+            read = [(one, featurizer.read(split_words(one.paper.text), terms)) for one in varied]
             read = [pair for pair in read if len(pair[1].tokens) <= WINDOW - 2]
             read.sort(key=lambda pair: len(pair[1].tokens))
             batches = [read[start : start + BATCH] for start in range(0, len(read), BATCH)]

@@ -1,21 +1,32 @@
-"""Labelled abstracts: joining labels to their texts, varying them, and finding their mentions."""
+"""Labelled abstracts: joining labels to their texts, and finding their mentions."""
 
 import gzip
 import json
-import random
-import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 from kg.errors import KGError
 from kg.extract.features.words import Candidates, Words, candidates, split_words
+from kg.files.shipped import shipped
 from kg.records import Paper
-from kg.text.spelling import form_key, squeeze
+from kg.schema import KEY_SENTENCES
+from kg.text.sentences import split_sentences
 
 Record = dict[str, Any]  # the label format: see docs/labelling.md
+
+
+@dataclass(frozen=True)
+class WholePaper:
+    """What only full labels say. Sentences go by their number in the text."""
+
+    kind: str
+    topics: list[str]
+    key_sentences: list[list[int]]  # the options for each of KEY_SENTENCES, the best first
+    limitations: dict[int, int]  # the sentence of each entity that has one
 
 
 @dataclass(frozen=True)
@@ -24,23 +35,86 @@ class Labelled:
     entities: list[Record]
     relations: list[Record]
     results: list[Record]
+    whole: WholePaper | None = None
+    written: bool = False  # a few sentences written to teach one thing, and no paper's abstract
+
+    @property
+    def is_full(self) -> bool:
+        """Whether the unnamed method and the reductions are labelled."""
+        return self.written or self.whole is not None
+
+    @cached_property
+    def anonymous(self) -> int | None:
+        return next((at for at, one in enumerate(self.entities) if one.get("anonymous")), None)
+
+    @cached_property
+    def proposed_systems(self) -> list[int]:
+        return [
+            at
+            for at, one in enumerate(self.entities)
+            if one["role"] == "proposes" and one["type"] in ("Method", "Model")
+        ]
+
+    @cached_property
+    def main_system(self) -> int | None:
+        """What "our method" stands for: of several, the one that clearly heads most relations."""
+        if self.anonymous is not None or not self.proposed_systems:
+            return self.anonymous
+        headed = Counter(relation["head"] for relation in self.relations)
+        first, *others = sorted(self.proposed_systems, key=lambda at: -headed[at])
+        return None if others and headed[others[0]] == headed[first] else first
+
+
+def shipped_labels() -> list[Path]:
+    return sorted(shipped("data/labels").glob("train*"))
 
 
 def read_records(path: Path) -> Iterator[Record]:
+    """From a file, or from all in a folder."""
+    if path.is_dir():
+        yield from (record for file in sorted(path.iterdir()) for record in read_records(file))
+        return
     opener = gzip.open if path.suffix == ".gz" else open
     with opener(path, "rt", encoding="utf-8", newline="\n") as lines:
         yield from (json.loads(line) for line in lines if line.strip())
 
 
-def join_labels(files: Iterable[Path], papers: Iterable[Paper]) -> list[Labelled]:
-    """Label files hold no text: each record finds its paper by id."""
-    by_id = {paper.id: paper for paper in papers}
-    records = [record for path in files for record in read_records(path)]
-    if missing := [record["id"] for record in records if record["id"] not in by_id]:
+def join_labels(records: Iterable[Record], papers: Iterable[Paper]) -> list[Labelled]:
+    """Each record finds its paper by id, unless it is a written one, which holds its `text`.
+
+    Of two records of one paper, the full one counts.
+    """
+    texts = {paper.id: paper for paper in papers}
+    by_id = {record["id"]: record for record in sorted(records, key=lambda r: "kind" in r)}
+    if missing := [id for id, record in by_id.items() if id not in texts and "text" not in record]:
         raise KGError(
             f"{len(missing)} labelled papers, such as {missing[0]}, are not among the texts."
         )
-    return [Labelled(by_id[r["id"]], r["entities"], r["relations"], r["results"]) for r in records]
+    return [
+        _labelled(r, Paper(r["text"], id) if "text" in r else texts[id]) for id, r in by_id.items()
+    ]
+
+
+def _labelled(record: Record, paper: Paper) -> Labelled:
+    whole = _whole_paper(record, paper) if "kind" in record else None
+    facts = record["entities"], record["relations"], record["results"]
+    return Labelled(paper, *facts, whole, "text" in record)
+
+
+def _whole_paper(record: Record, paper: Paper) -> WholePaper:
+    sentences = split_sentences(paper.text)
+
+    def number(span: list[int]) -> int:
+        """By overlap, since a text may be cleaned or split a little otherwise than it was."""
+        overlaps = [min(end, span[1]) - max(start, span[0]) for start, end in sentences]
+        return overlaps.index(max(overlaps))
+
+    return WholePaper(
+        record["kind"],
+        record["topics"],
+        [list(dict.fromkeys(map(number, record[name]))) for name in KEY_SENTENCES],
+        {one["entity"]: number(one["sentence"]) for one in record["limitations"]},
+    )
 
 
 def labelled_spans(example: Labelled, words: Words, spans: Candidates) -> dict[int, int]:
@@ -62,6 +136,7 @@ def labelled_spans(example: Labelled, words: Words, spans: Candidates) -> dict[i
     return named
 
 
+@lru_cache(maxsize=1 << 17)
 def _key(form: str) -> int:
     words = split_words(form.replace(". ", " "))
     spans = candidates(words)
@@ -77,51 +152,3 @@ def _same_form(form: str, text: str) -> bool:
         return False  # keys ignore a bracket or quote at either end
     is_acronym = " " not in form and sum(map(str.isupper, form)) > 1 and form.isalpha()
     return not (is_acronym and text[1:].islower())  # POWER is not "power"
-
-
-class Augmenter:
-    """Swaps names and drops titles, so that the model reads context and needs no title."""
-
-    SWAP_SHARE = 0.2
-    UNTITLED_SHARE = 0.15
-    EMPTY_SENTENCE_SHARE = 0.6  # of those that name nothing: they cost time and teach little
-
-    def __init__(self, examples: Iterable[Labelled]) -> None:
-        self._names: dict[tuple[str, bool], list[str]] = defaultdict(list)
-        for example in examples:
-            for entity in filter(_swappable, example.entities):
-                self._names[_pool(entity)].append(entity["forms"][0])
-
-    def vary(self, example: Labelled, chance: random.Random) -> Labelled:
-        title, abstract, entities = example.paper.title or "", example.paper.abstract, []
-        for entity in example.entities:
-            if _swappable(entity) and chance.random() < self.SWAP_SHARE:
-                old, new = entity["forms"][0], chance.choice(self._names[_pool(entity)])
-                held_by = sum(old in form for other in example.entities for form in other["forms"])
-                if held_by == 1 and new.lower() not in f"{title} {abstract}".lower():
-                    pattern = re.compile(rf"(?<!\w){re.escape(old)}(?!\w)")
-                    title, abstract = (new.join(pattern.split(text)) for text in (title, abstract))
-                    entity = {**entity, "forms": [new, old]}
-            entities.append(entity)
-        if chance.random() < self.UNTITLED_SHARE:
-            title = ""
-        keys = [form_key(form) for entity in entities for form in entity["forms"]]
-        abstract = " ".join(
-            sentence
-            for sentence in (abstract[start:end] for start, end in split_words(abstract).sentences)
-            if chance.random() < self.EMPTY_SENTENCE_SHARE
-            or any(map(str.isdigit, sentence))
-            or any(map(squeeze(sentence).__contains__, keys))
-        )
-        paper = replace(
-            example.paper, title=title or None, abstract=abstract or example.paper.abstract
-        )
-        return replace(example, paper=paper, entities=entities)
-
-
-def _swappable(entity: Record) -> bool:
-    return bool(entity["named"]) and len(entity["forms"]) == 1 and " " not in entity["forms"][0]
-
-
-def _pool(entity: Record) -> tuple[str, bool]:
-    return entity["type"], entity["role"] == "proposes"

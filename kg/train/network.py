@@ -1,76 +1,20 @@
-"""The three networks: the encoder, the span scorer, and the linker that reads all items at once."""
-
-import random
-from typing import Any
+"""The heads on the encoder: the span scorer, the linker and the paper classifier."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from kg.extract.features.items import ITEM_FEATURES, PAIR_FEATURES
-from kg.extract.features.tokens import SPAN_FEATURES, TOKEN_FEATURES
-from kg.schema import ENTITY_TYPES, RELATIONS, ROLES, SLOT_EDGES
+from kg.extract.features.sentences import SENTENCE_FEATURES
+from kg.extract.features.tokens import SPAN_FEATURES
+from kg.extract.model import NUMBER_KINDS
+from kg.extract.topics import TOPIC_IDS
+from kg.schema import ENTITY_TYPES, KEY_SENTENCES, PAPER_KINDS, RELATIONS, ROLES, SLOT_EDGES
+from kg.train.encoder import Encoder
 
 WIDTH = 192
 HEADS = 4
-
-
-class Dropout(nn.Module):
-    """Dropout that cuts its masks from one long one: drawing them takes a fifth of a CPU step."""
-
-    def __init__(self, rate: float = 0.1) -> None:
-        super().__init__()
-        self.rate = rate
-        self.masks: dict[torch.dtype, Tensor] = {}
-
-    def forward(self, values: Tensor) -> Tensor:
-        if not self.training:
-            return values
-        size, mask = values.numel(), self.masks.get(values.dtype)
-        if mask is None or len(mask) < 2 * size:
-            mask = ((torch.rand(4 * size) > self.rate) / (1 - self.rate)).to(values.dtype)
-            self.masks[values.dtype] = mask
-        start = random.randrange(len(mask) - size)
-        return values * mask[start : start + size].view(values.shape)
-
-
-class Encoder(nn.Module):
-    """A pretrained BERT whose input also holds each token's features."""
-
-    def __init__(self, bert: Any) -> None:
-        super().__init__()
-        self.embeddings, self.layers = bert.embeddings, bert.encoder.layer
-        self.heads: int = bert.config.num_attention_heads
-        self.size: int = bert.config.hidden_size
-        self.features = nn.Linear(TOKEN_FEATURES, self.size, bias=False)
-        self.drop = Dropout()
-        nn.init.zeros_(self.features.weight)
-        # Pieces that the labels never show would fall out of step with those that they do.
-        self.embeddings.word_embeddings.requires_grad_(False)
-
-    def positions(self) -> Tensor:
-        table: Tensor = self.embeddings.position_embeddings.weight
-        return table + self.embeddings.token_type_embeddings.weight[0]
-
-    def forward(self, tokens: Tensor, features: Tensor, padding: Tensor) -> Tensor:
-        batch, length = tokens.shape
-        embedded = self.embeddings.word_embeddings(tokens) + self.positions()[:length]
-        extra = self.features(features.to(embedded.dtype))
-        states: Tensor = self.drop(self.embeddings.LayerNorm(embedded) + extra)
-        bias = (padding * -1e4).to(states.dtype).repeat_interleave(self.heads, 0)[:, None]
-        scale = (self.size // self.heads) ** -0.5
-        for layer in self.layers:
-            own, output = layer.attention.self, layer.attention.output
-            query, key, value = (
-                part(states).view(batch, length, self.heads, -1).transpose(1, 2).flatten(0, 1)
-                for part in (own.query, own.key, own.value)
-            )
-            mixed = torch.baddbmm(bias, query * scale, key.transpose(1, 2)).softmax(-1) @ value
-            mixed = mixed.view(batch, self.heads, length, -1).transpose(1, 2).flatten(2)
-            states = output.LayerNorm(states + self.drop(output.dense(mixed)))
-            wide = functional.gelu(layer.intermediate.dense(states))
-            states = layer.output.LayerNorm(states + self.drop(layer.output.dense(wide)))
-        return states
+DROPOUT = 0.1
 
 
 def _rows(table: Tensor, index: Tensor) -> Tensor:
@@ -89,13 +33,15 @@ def _mlp(inputs: int, outputs: int, hidden: int = WIDTH) -> nn.Sequential:
         nn.LayerNorm(inputs),
         nn.Linear(inputs, hidden),
         nn.GELU(),
-        Dropout(),
+        nn.Dropout(DROPOUT),
         nn.Linear(hidden, outputs),
     )
 
 
 class SpanScorer(nn.Module):
     """Scores every candidate whole, so that no name comes out in fragments. Class 0 is "none"."""
+
+    OUTPUTS = ("scores",)
 
     def __init__(self, size: int) -> None:
         super().__init__()
@@ -107,19 +53,29 @@ class SpanScorer(nn.Module):
             self.classify.bias[0] = 6
 
     def forward(self, states: Tensor, first: Tensor, last: Tensor, features: Tensor) -> Tensor:
-        def over_spans(projected: Tensor) -> Tensor:
-            opening, closing, inner = projected.chunk(3, dim=1)
+        return self.score(self.project(states), self.edges(states), first, last, features)
+
+    def score(
+        self, projected: Tensor, edges: Tensor, first: Tensor, last: Tensor, features: Tensor
+    ) -> Tensor:
+        def over_spans(by_token: Tensor) -> Tensor:
+            opening, closing, inner = by_token.chunk(3, dim=1)
             return (
                 _rows(opening, first) + _rows(closing, last) + _mean_between(inner, first, last + 1)
             )
 
-        hidden = functional.relu(over_spans(self.project(states)) + self.features(features))
-        scores: Tensor = self.classify(hidden) + over_spans(self.edges(states))
+        hidden = functional.relu(over_spans(projected) + self.features(features))
+        scores: Tensor = self.classify(hidden) + over_spans(edges)
         return scores
 
 
 def _split_heads(values: Tensor) -> Tensor:
     return values.reshape(-1, HEADS, WIDTH // HEADS).transpose(0, 1)
+
+
+def _attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor | float = 0.0) -> Tensor:
+    weights = (query @ key.transpose(1, 2) * (WIDTH // HEADS) ** -0.5 + bias).softmax(-1)
+    return (weights @ value).transpose(0, 1).reshape(-1, WIDTH)
 
 
 class ItemLayer(nn.Module):
@@ -133,26 +89,66 @@ class ItemLayer(nn.Module):
         self.nearby_bias = nn.Parameter(torch.linspace(0, 4, HEADS)[:, None, None])
         self.merge = nn.Linear(2 * WIDTH, WIDTH)
         self.feed = _mlp(WIDTH, WIDTH, 2 * WIDTH)
-        self.drop = Dropout()
+        self.drop = nn.Dropout(DROPOUT)
 
     def forward(
         self, items: Tensor, keys: Tensor, values: Tensor, nearby: Tensor, pairs: Tensor
     ) -> Tensor:
-        def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
-            weights = (query @ key.transpose(1, 2) * (WIDTH // HEADS) ** -0.5 + bias).softmax(-1)
-            return (weights @ value).transpose(0, 1).reshape(-1, WIDTH)
-
         query, key, value = map(_split_heads, self.among(items).chunk(3, dim=1))
-        others = attend(query, key, value, self.pair_bias(pairs).permute(2, 0, 1))
-        text = attend(_split_heads(self.ask(items)), keys, values, self.nearby_bias * nearby)
+        others = _attend(query, key, value, self.pair_bias(pairs).permute(2, 0, 1))
+        text = _attend(_split_heads(self.ask(items)), keys, values, self.nearby_bias * nearby)
         items = items + self.drop(self.merge(torch.cat([others, text], dim=1)))
         return items + self.drop(self.feed(items))
 
 
-class Linker(nn.Module):
-    """Judges each item (type, role, named; a number's kind) and each pair of items."""
+class LimitationScorer(nn.Module):
+    """Scores each sentence as the one that says what is wrong with each item."""
 
-    OUTPUTS = ("type", "role", "named", "kind", "empty_slot", "relation", "same", "slot")
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.sentence = nn.Sequential(nn.Linear(size, WIDTH), nn.LayerNorm(WIDTH))
+        self.item = nn.Linear(WIDTH, 2 * WIDTH)
+        self.mention = nn.Linear(WIDTH, WIDTH)
+        self.place = nn.Linear(3, WIDTH)
+        self.judge = _mlp(WIDTH, 1)
+        with torch.no_grad():
+            self.judge[-1].bias[0] = -4
+
+    def forward(
+        self,
+        states: Tensor,
+        items: Tensor,
+        mentions: Tensor,
+        member: Tensor,
+        in_sentence: Tensor,
+        bounds: Tensor,
+        first: Tensor,
+    ) -> Tensor:
+        sentences = self.sentence(_mean_between(states, bounds[:-1], bounds[1:]))
+        inside = (bounds[:-1, None] <= first) & (first < bounds[1:, None])
+        there = member.unsqueeze(1) * inside  # by item, sentence and mention
+        named = there @ self.mention(mentions) / there.sum(2, keepdim=True).clamp(min=1)
+        item, gate = self.item(items).unsqueeze(1).chunk(2, dim=2)
+        pairs = item + (1 + gate) * sentences + named + 2 * self.place(in_sentence)
+        scores: Tensor = self.judge(pairs).squeeze(2)
+        return scores
+
+
+class Linker(nn.Module):
+    """Judges each item (type, role, named, limitation; a number's kind) and each pair of items."""
+
+    OUTPUTS = (
+        "type",
+        "role",
+        "named",
+        "number_kind",
+        "empty_slot",
+        "no_limitation",
+        "relation",
+        "same",
+        "slot",
+        "limitation",
+    )
 
     def __init__(self, size: int) -> None:
         super().__init__()
@@ -161,7 +157,14 @@ class Linker(nn.Module):
         self.item_features = nn.Linear(ITEM_FEATURES, WIDTH)
         self.layers = nn.ModuleList([ItemLayer(), ItemLayer()])
         self.norm = nn.LayerNorm(WIDTH)
-        self.item_sizes = [len(ENTITY_TYPES) + 1, len(ROLES), 1, 3, len(SLOT_EDGES)]
+        self.item_sizes = [
+            len(ENTITY_TYPES) + 1,
+            len(ROLES),
+            1,
+            len(NUMBER_KINDS),
+            len(SLOT_EDGES),
+            1,
+        ]
         self.judge_item = _mlp(WIDTH, sum(self.item_sizes))
         self.ends = nn.Linear(WIDTH, 6 * WIDTH)
         self.near_ends = nn.Linear(WIDTH, 4 * WIDTH)
@@ -174,7 +177,8 @@ class Linker(nn.Module):
         self.rivals = nn.Linear(WIDTH, 2 * WIDTH)
         self.pair_sizes = [len(RELATIONS), 1, len(SLOT_EDGES)]
         self.judge_pair = _mlp(WIDTH, sum(self.pair_sizes))
-        self.drop = Dropout()
+        self.limitation = LimitationScorer(size)
+        self.drop = nn.Dropout(DROPOUT)
         with torch.no_grad():
             self.judge_pair[-1].bias[: len(RELATIONS) + 1] = -4
 
@@ -189,6 +193,8 @@ class Linker(nn.Module):
         own: Tensor,
         other: Tensor,
         pair_features: Tensor,
+        in_sentence: Tensor,
+        sentence_bounds: Tensor,
     ) -> tuple[Tensor, ...]:
         parts = [_rows(states, first), _rows(states, last), _mean_between(states, first, last + 1)]
         mentions = self.mention(torch.cat(parts, dim=1))
@@ -234,12 +240,60 @@ class Linker(nn.Module):
         return (
             *self.judge_item(items).split(self.item_sizes, dim=1),
             *self.judge_pair(pairs).split(self.pair_sizes, dim=2),
+            self.limitation(states, items, mentions, member, in_sentence, sentence_bounds, first),
+        )
+
+
+class SentenceLayer(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.among = nn.Sequential(nn.LayerNorm(WIDTH), nn.Linear(WIDTH, 3 * WIDTH))
+        self.merge = nn.Linear(WIDTH, WIDTH)
+        self.feed = _mlp(WIDTH, WIDTH)
+
+    def forward(self, sentences: Tensor) -> Tensor:
+        query, key, value = map(_split_heads, self.among(sentences).chunk(3, dim=1))
+        sentences = sentences + self.merge(_attend(query, key, value))
+        return sentences + self.feed(sentences)
+
+
+class PaperClassifier(nn.Module):
+    """Judges the paper as a whole: its key sentences, its kind and its topics."""
+
+    OUTPUTS = ("key_sentence", "no_key_sentence", "paper_kind", "topic")
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.sentence = nn.Sequential(nn.Linear(3 * size, WIDTH), nn.LayerNorm(WIDTH))
+        self.features = nn.Linear(SENTENCE_FEATURES, WIDTH)
+        self.layers = nn.Sequential(SentenceLayer(), SentenceLayer())
+        self.judge_sentence = _mlp(WIDTH, len(KEY_SENTENCES))
+        self.judge_paper = _mlp(2 * WIDTH, len(KEY_SENTENCES) + len(PAPER_KINDS))
+        self.salience = nn.Linear(size, 2)
+        self.topics = nn.Sequential(
+            nn.LayerNorm(3 * size), nn.Dropout(DROPOUT), nn.Linear(3 * size, len(TOPIC_IDS))
+        )
+
+    def forward(
+        self, states: Tensor, sentence_bounds: Tensor, sentence_features: Tensor
+    ) -> tuple[Tensor, ...]:
+        start, stop = sentence_bounds[:-1], sentence_bounds[1:]
+        means = _mean_between(states, start, stop)
+        parts = torch.cat([_rows(states, start), _rows(states, stop - 1), means], dim=1)
+        sentences = self.layers(self.sentence(parts) + 2 * self.features(sentence_features))
+        whole = self.judge_paper(torch.cat([sentences.mean(0), sentences.amax(0)]))
+        salient = self.salience(states).softmax(0).T @ states
+        return (
+            self.judge_sentence(sentences),
+            *whole.split([len(KEY_SENTENCES), len(PAPER_KINDS)]),
+            self.topics(torch.cat([salient.flatten(), means[0]])),
         )
 
 
 class Network(nn.Module):
-    def __init__(self, bert: Any) -> None:
+    def __init__(self, encoder: Encoder) -> None:
         super().__init__()
-        self.encoder = Encoder(bert)
-        self.spans = SpanScorer(self.encoder.size)
-        self.linker = Linker(self.encoder.size)
+        self.encoder = encoder
+        self.spans = SpanScorer(encoder.shape.size)
+        self.linker = Linker(encoder.shape.size)
+        self.paper = PaperClassifier(encoder.shape.size)

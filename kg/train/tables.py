@@ -1,13 +1,12 @@
 """Counts the two tables of `kg.extract.features.terms`."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kg.extract.features.terms import LABEL_COLUMNS, LEVELS, USAGE_COLUMNS, Table
-from kg.extract.features.words import Candidates, Shape, Words, candidates, split_words
+from kg.extract.features.words import Candidates, Ints, Shape, Words, candidates, split_words
 from kg.schema import ENTITY_TYPES
 from kg.train.labels import Labelled, labelled_spans
 
@@ -78,23 +77,21 @@ class LabelCounts:
             spans = candidates(words)
             named = labelled_spans(example, words, spans)
             entities = {int(spans.key[row]): example.entities[i] for row, i in named.items()}
-            per_paper.append((np.unique(spans.key), entities))
+            per_paper.append((spans.distinct, entities))
             labelled.update(entities)
         self._keys = np.array(sorted(labelled), dtype=np.uint32)
-        self._cells: dict[int, list[int]] = defaultdict(list)
-        for index, (held, entities) in enumerate(per_paper):
-            cells = self._cells[index]
-            for key in labelled.intersection(held.tolist()):
+        self._cells: list[Ints] = []
+        for held, entities in per_paper:
+            places = self._keys.searchsorted(held).clip(max=len(self._keys) - 1)
+            cells = (places[self._keys[places] == held] * LABEL_COLUMNS).tolist()
+            for key, entity in entities.items():
                 row = int(self._keys.searchsorted(np.uint32(key))) * LABEL_COLUMNS
-                cells.append(row)
-                if entity := entities.get(key):
-                    cells.append(row + 1 + ENTITY_TYPES.index(entity["type"]))
-                    cells.extend([row + LABEL_COLUMNS - 1] * entity["named"])
+                cells.append(row + 1 + ENTITY_TYPES.index(entity["type"]))
+                cells.extend([row + LABEL_COLUMNS - 1] * entity["named"])
+            self._cells.append(np.array(cells, dtype=np.int64))
 
     def table(self, examples: Iterable[int]) -> Table:
-        cells = np.array(
-            [cell for index in examples for cell in self._cells[index]], dtype=np.int64
-        )
+        cells = np.concatenate([np.zeros(0, np.int64), *(self._cells[index] for index in examples)])
         counts = np.bincount(cells, minlength=len(self._keys) * LABEL_COLUMNS)
         rows = counts.reshape(-1, LABEL_COLUMNS).astype(np.uint32)
         labelled = rows[:, 1:].any(axis=1)

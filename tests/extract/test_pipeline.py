@@ -22,7 +22,9 @@ def nlp():
 def facts(doc):
     """Roles, relations and results, each entity under its shortest form."""
     found = doc._.extraction
-    name = {None: None} | {i: min(e.forms, key=len) for i, e in enumerate(found.entities)}
+    name = {None: None} | {
+        i: min(e.forms, key=len, default="@") for i, e in enumerate(found.entities)
+    }
     return {
         *((name[i], entity.type, entity.role) for i, entity in enumerate(found.entities)),
         *((name[r.head], r.type, name[r.tail]) for r in found.relations),
@@ -115,3 +117,36 @@ def test_an_extraction_does_not_depend_on_its_batch(nlp):
 def test_sizes_and_variants_in_one_abstract_stay_apart(nlp):
     doc = nlp(f"{OPENING}We run QuiPT on OPT-1.3B, OPT-13B, ViT-S and ViT.")
     assert {fact[0] for fact in facts(doc)} >= {"OPT-1.3B", "OPT-13B", "ViT-S", "ViT"}
+
+
+def test_an_unnamed_method_gets_its_wins_and_numbers(nlp):
+    doc = nlp(
+        "Forgetting Without Second Derivatives\nMachine unlearning removes data from a trained "
+        "model. However, influence functions are too slow for large networks. We propose a "
+        "certified unlearning method based on gradient ascent. On CIFAR-10 our method beats "
+        "SCRUB and reduces the run time by 90%."
+    )
+    found, sentences = doc._.extraction, [sentence.text.strip() for sentence in doc.sents]
+    assert facts(doc) >= {("@", "Method", "proposes"), ("@", "OUTPERFORMS", "SCRUB")}
+    assert [(result.text, result.reduction) for result in found.results] == [("90%", True)]
+    key_sentences = found.problem, found.contribution, found.finding
+    assert [doc.text[slice(*span)] for span in key_sentences] == sentences[2:]
+    [limitation] = found.limitations
+    assert found.entities[limitation.entity].forms == ("influence functions",)
+    assert limitation.evidence == found.problem
+    assert (found.kind, found.topics[0].id) == ("method", "unlearning")
+
+
+def test_no_name_comes_from_an_address_or_a_latex_macro(nlp):
+    doc = nlp(
+        r"We propose \sys, a method for model compression. \sys outperforms GPTQ on WikiText-2. "
+        "Code is at https://github.com/some-lab/SqueezeKV."
+    )
+    assert {fact[0] for fact in facts(doc) if fact[2] == "proposes"} == {"@"}
+    assert ("@", "OUTPERFORMS", "GPTQ") in facts(doc)
+
+
+def test_a_variant_keeps_its_suffix_and_stays_apart(nlp):
+    doc = nlp(f"{OPENING}With dynamic margins, QuiPT-DM does better still.")
+    forms = [set(entity.forms) for entity in doc._.extraction.entities]
+    assert {"QuiPT-DM"} in forms

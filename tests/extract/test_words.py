@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kg.extract.decode.comparisons import stance
-from kg.extract.decode.links import find_links
+from kg.extract.features.links import find_links
 from kg.extract.features.numbers import find_numbers
 from kg.extract.features.words import candidates, split_words
 from kg.text.sentences import split_sentences

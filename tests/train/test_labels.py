@@ -10,11 +10,19 @@ from kg.extract.features.terms import LABELLED_SHARE, Terms
 from kg.extract.features.words import candidates, split_words
 from kg.files.shipped import shipped
 from kg.records import Paper
-from kg.schema import fits
-from kg.train.labels import Augmenter, Labelled, join_labels, labelled_spans, read_records
+from kg.schema import PAPER_KINDS, TOPICS, fits
+from kg.train.augment import Augmenter
+from kg.train.labels import (
+    Labelled,
+    WholePaper,
+    join_labels,
+    labelled_spans,
+    read_records,
+    shipped_labels,
+)
 from kg.train.tables import LabelCounts, count_usage
 
-LABELS = sorted(shipped("data/labels").glob("train*.gz"))
+LABELS = shipped_labels()
 
 
 def example(text, *names):
@@ -44,8 +52,26 @@ def test_a_swapped_name_keeps_its_label():
         example("BetaTwo.", "BetaTwo"),
     )
     augmenter, chance = Augmenter([one, other]), random.Random(0)
-    seen = {tuple(mentions(augmenter.vary(one, chance))) for _ in range(60)}
+    seen = {tuple(mentions(augmenter.augment(one, chance))) for _ in range(60)}
     assert seen == {(("AlphaOne", 0),) * 2, (("BetaTwo", 0),) * 2}
+
+
+def test_without_its_title_a_method_named_only_there_is_the_unnamed_one():
+    proposed = {"type": "Method", "named": True, "role": "proposes", "forms": ["Velo Seg"]}
+    paper = Paper("Others are slow. We propose a fast way.", title="Velo Seg")
+    titled = Labelled(paper, [proposed], [], [], WholePaper("method", [], [[1], [2], []], {}))
+    varied = (Augmenter([titled]).augment(titled, random.Random(seed)) for seed in range(99))
+    untitled = next(one for one in varied if not one.paper.title)
+    assert (titled.anonymous, untitled.anonymous) == (None, 0)
+    assert untitled.whole.key_sentences == [[0], [1], []]
+
+
+def test_the_full_label_of_a_paper_counts_and_finds_sentences_that_moved():
+    short = {"id": "a", "entities": [], "relations": [], "results": []}
+    spans = {"problem": [[0, 18]], "contribution": [[19, 40]], "finding": []}
+    full = short | spans | {"kind": "method", "topics": [], "limitations": []}
+    [joined] = join_labels([full, short], [Paper("Others are slow. We propose a fast way.", "a")])
+    assert joined.whole.key_sentences == [[0], [1], []]
 
 
 def test_tables_know_only_common_terms_and_the_chosen_papers_labels():
@@ -64,15 +90,17 @@ def test_tables_know_only_common_terms_and_the_chosen_papers_labels():
 
 def test_labels_without_their_texts_are_refused():
     with pytest.raises(KGError, match="are not among the texts"):
-        join_labels(LABELS, [])
+        join_labels([{"id": "nowhere"}], [])
 
 
 def test_the_shipped_labels_fit_the_schema_hold_no_text_and_leave_dev_out():
     records = [record for path in LABELS for record in read_records(path)]
-    dev = {record["id"] for record in read_records(shipped("data/labels/dev.jsonl.gz"))}
-    assert len(records) > 6000
+    dev = {record["id"] for record in read_records(shipped("data/labels/dev-full.jsonl.gz"))}
+    assert len(records) > 18_000
     for record in records:
         assert record["id"] not in dev
         assert not {"title", "abstract"} & record.keys()
+        assert {record.get("kind", "method")} <= set(PAPER_KINDS)
+        assert set(record.get("topics", ())) <= TOPICS.keys()
         types = [entity["type"] for entity in record["entities"]]
         assert all(fits(r["type"], types[r["head"]], types[r["tail"]]) for r in record["relations"])

@@ -37,9 +37,12 @@ class Calibrator:
 class Calibration:
     entity: Calibrator
     role: Calibrator
+    anonymous: Calibrator
     relation: Calibrator
     win: Calibrator  # OUTPERFORMS
     result: Calibrator
+    limitation: Calibrator
+    topic: Calibrator
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(asdict(self), indent=1) + "\n", encoding="utf-8")

@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass
 
-_NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,12})(?:\.\d{1,12})?"
+# "85,3%" has a decimal comma, "85,300" has thousands, and "1,2,4" is a list.
+_DECIMAL_COMMA = r"(?<!\d,)\d{1,3},\d{1,2}(?!,?\d|\.\d)"
+_NUMBER = rf"{_DECIMAL_COMMA}|" + r"(?:\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,12})(?:\.\d{1,12})?"
 _UNIT = r"""(?:
     \ ?%(?:\ points?\b|p\b)? | \ ?× | \ ?[xX]\b | ° |
     [ -]?(?:(?:absolute\ )?percent(?:age\ points?)? | points? | times | fold | pp | dB | [mμµ]s
@@ -49,7 +51,8 @@ def find_numbers(text: str) -> list[Number]:
     for amount in _AMOUNT.finditer(text):
         start, end = amount.span()
         unit = _unit(amount)
-        value = float(amount["number"].replace(",", ""))
+        comma = "." if re.fullmatch(_DECIMAL_COMMA, amount["number"]) else ""
+        value = float(amount["number"].replace(",", comma))
         if amount["sign"] in ("-", "−"):
             value = -value
         if numbers and _continues_range(text, numbers[-1], start):

@@ -42,13 +42,14 @@ class Featurizer:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
         self._pieces = lru_cache(maxsize=1 << 17)(self._split)
-        self.opening, self.closing, self.unknown, self.mask = (
-            tokenizer.token_to_id(mark) or 0 for mark in ("[CLS]", "[SEP]", "[UNK]", "[MASK]")
-        )
+        self.opening, self.closing = tokenizer.encode("").ids
+        self.mask = tokenizer.token_to_id("[MASK]") or tokenizer.token_to_id("<mask>") or 0
+        self._unknown = tokenizer.token_to_id("[UNK]") or self.mask
 
     def _split(self, word: str) -> list[int]:
+        """After a space, which byte-pair encodings take for the start of a word."""
         plain = unicodedata.normalize("NFKC", word).encode(errors="replace").decode()
-        return self._tokenizer.encode(plain, add_special_tokens=False).ids or [self.unknown]
+        return self._tokenizer.encode(f" {plain}", add_special_tokens=False).ids or [self._unknown]
 
     def read(self, words: Words, terms: Terms) -> TextFeatures:
         spans = candidates(words)

@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from kg.extract.features.links import link_spans
 from kg.records import Span
 from kg.text.sentences import split_sentences
 from kg.text.spelling import squeeze
@@ -44,6 +45,10 @@ class Shape(IntFlag):
     CANNOT_END = 512
     COMMA = 1024
     BRACKET = 2048
+    LINK = 4096
+
+
+_IN_LINK = Shape.LINK | Shape.CANNOT_START | Shape.CANNOT_END
 
 
 @dataclass(frozen=True)
@@ -96,6 +101,8 @@ def split_words(text: str) -> Words:
     sentences = split_sentences(text)
     sentence = np.searchsorted([begin for begin, _ in sentences], start, side="right") - 1
     shape = table[:, 0].astype(np.int64)
+    for link_start, link_end in link_spans(text):  # a piece of an address is no name
+        shape[(start >= link_start) & (end <= link_end)] |= _IN_LINK
     return Words(text, strings, start, end, shape, table[:, 1:], sentence, sentences, "\n" in text)
 
 

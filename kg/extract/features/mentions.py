@@ -8,12 +8,13 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from kg.extract.features.tokens import TextFeatures
-from kg.extract.features.words import Floats
+from kg.extract.features.words import Floats, Shape, Words
 from kg.text.spelling import abbreviates, form_key, plain_words
 
 Group = list[int]  # rows of TextFeatures.spans, in the order of the text
 
 _MARKS = re.compile(r"\d+(?:\.\d+)*|[*#∇]|(?<=[- ])S$")
+_VARIANT_SUFFIX = re.compile(r"-[A-Z\d]+|\++|\*")
 WORTH_A_LOOK = 0.12  # the linker has the last word on what passes this
 
 
@@ -36,6 +37,43 @@ def without_overlaps(text: TextFeatures, rows: Iterable[int]) -> list[int]:
             taken.update(covered)
             kept.append(row)
     return sorted(kept, key=lambda row: int(text.spans.first[row]))
+
+
+def with_suffixes(text: TextFeatures, rows: list[int]) -> list[int]:
+    """A name takes in a suffix in capitals or digits that is in no other name: POWER-DL."""
+    words, spans = text.words, text.spans
+    starts = set(spans.first[rows].tolist())
+    whole = []
+    for row in rows:
+        last = int(spans.last[row])
+        while _has_suffix(words, last) and last + 2 not in starts:
+            last += 2
+        if last > spans.last[row] and not words.shape[spans.last[row]] & Shape.LOWER:
+            longer = np.flatnonzero((spans.first == spans.first[row]) & (spans.last == last))
+            row = int(longer[0]) if len(longer) else row
+        whole.append(row)
+    return whole
+
+
+def _has_suffix(words: Words, word: int) -> bool:
+    return (
+        word + 2 < len(words)
+        and words.strings[word + 1] == "-"
+        and not words.spaced[word + 1 : word + 3].any()
+        and bool(words.shape[word + 2] & (Shape.UPPER | Shape.DIGITS))
+    )
+
+
+def is_variant(one: str, other: str) -> bool:
+    """Whether one name is the other with a suffix such as -DL, -2B or ++."""
+    short, long = sorted((one, other), key=len)
+    return long.startswith(short) and bool(_VARIANT_SUFFIX.fullmatch(long, len(short)))
+
+
+def is_macro(text: TextFeatures, row: int) -> bool:
+    r"""An author's own LaTeX command, such as \sys, stands for a name that the text lacks."""
+    start = int(text.words.start[text.spans.first[row]])
+    return "\\" in text.words.text[max(start - 1, 0) : start + 1]
 
 
 def spelling(text: TextFeatures, row: int) -> str:

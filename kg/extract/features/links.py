@@ -2,6 +2,8 @@
 
 import re
 
+from kg.records import Span
+
 _LINK = re.compile(
     r"""(?:https?://|(?<![\w./@-])(?=(?:www\.)?(?:github\.com|gitlab\.com|huggingface\.co)/
         |[\w-]{1,39}\.github\.io))
@@ -11,8 +13,13 @@ _LINK = re.compile(
 _CITATION = re.compile(r"https?://(?:www\.|dx\.)?(?:doi\.org|arxiv\.org|creativecommons\.org)/")
 
 
+def link_spans(text: str) -> list[Span]:
+    has_none = "/" not in text and ".io" not in text  # as most have, and the pattern is slow
+    return [] if has_none else [match.span() for match in _LINK.finditer(text)]
+
+
 def find_links(text: str) -> tuple[str, ...]:
-    links = (_trimmed(match[0]) for match in _LINK.finditer(text))
+    links = (_trimmed(text[start:end]) for start, end in link_spans(text))
     return tuple(dict.fromkeys(link for link in links if not _CITATION.match(link)))
 
 
