@@ -39,8 +39,9 @@ FOLDS = 16
 ENCODER_RATE, LAYER_DECAY, HEAD_RATE = 1.6e-4, 0.95, 6e-4
 WARM_UP_STEPS, DECAY_FROM = 60, 0.35
 STEPS_A_CHECKPOINT = 50
-SHORT_LABEL_SHARE = 0.12  # of those without results, in an epoch: they teach fewer heads
-SHORT_LABEL_SHARE_WITH_RESULTS = 0.35
+# How often an epoch shows an abstract, by whether its labels are full and whether it has results:
+# short labels teach fewer heads, and three abstracts in four have no results.
+SHOWINGS = {(True, False): 1.0, (True, True): 1.5, (False, False): 0.1, (False, True): 0.5}
 
 
 @dataclass(frozen=True)
@@ -188,10 +189,9 @@ def _work(
             turns[(rank + 1) % len(turns)].release()
 
 
-def _share_of_epochs(example: Labelled) -> float:
-    if example.is_full:
-        return 1.0
-    return SHORT_LABEL_SHARE_WITH_RESULTS if example.results else SHORT_LABEL_SHARE
+def _showings(example: Labelled, chance: random.Random) -> int:
+    mean = 1.0 if example.written else SHOWINGS[example.is_full, bool(example.results)]
+    return int(mean + chance.random())
 
 
 def _batches(
@@ -212,7 +212,7 @@ def _batches(
             varied = [
                 augmenter.augment(example, chance)
                 for example in drawn
-                if chance.random() < _share_of_epochs(example)
+                for _ in range(_showings(example, chance))
             ]
             read = [(one, featurizer.read(split_words(one.paper.text), terms)) for one in varied]
             read = [pair for pair in read if len(pair[1].tokens) <= WINDOW - 2]

@@ -45,13 +45,13 @@ _LOSS_WEIGHTS = {
     "named": 0.5,
     "relation": 0.8,
     "same": 0.5,
-    "number": 1.0,
-    "slot": 1.2,
+    "number": 2.0,
+    "slot": 1.6,
     "anonymous": 1.0,
-    "limitation": 0.8,
-    "key_sentence": 0.5,
-    "kind": 0.5,
-    "topic": 0.8,
+    "limitation": 1.0,
+    "key_sentence": 0.25,
+    "kind": 0.4,
+    "topic": 0.4,
 }
 _ROLE_WEIGHTS = [{"trains": 2.0, "baseline": 1.3}.get(role, 1.0) for role in ROLES]
 _RELATION_WEIGHTS = [{"OUTPERFORMS": 2.0, "TRAINED_ON": 2.0}.get(r, 1.0) for r in RELATIONS]

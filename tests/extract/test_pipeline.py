@@ -115,8 +115,8 @@ def test_an_extraction_does_not_depend_on_its_batch(nlp):
 
 
 def test_sizes_and_variants_in_one_abstract_stay_apart(nlp):
-    doc = nlp(f"{OPENING}We run QuiPT on OPT-1.3B, OPT-13B, ViT-S and ViT.")
-    assert {fact[0] for fact in facts(doc)} >= {"OPT-1.3B", "OPT-13B", "ViT-S", "ViT"}
+    doc = nlp(f"{OPENING}We run QuiPT on OPT-1.3B, OPT-13B, GPT-3.5, GPT-35, ViT-S and ViT.")
+    assert {fact[0] for fact in facts(doc)} >= {"OPT-1.3B", "OPT-13B", "ViT-S", "ViT"} | {"GPT-3.5", "GPT-35"}
 
 
 def test_an_unnamed_method_gets_its_wins_and_numbers(nlp):

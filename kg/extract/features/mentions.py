@@ -123,7 +123,8 @@ def _by_initials(
     for index, form in enumerate(forms):
         words = plain_words(form)
         for start, stop in combinations(range(len(words) + 1), 2):
-            if stop - start > 1 and (start == 0 or stop == len(words)):
+            is_version = "".join(words[start:stop]).isdigit()  # GPT-35 is no acronym of GPT-3.5
+            if stop - start > 1 and (start == 0 or stop == len(words)) and not is_version:
                 initials = "".join(word[0] for word in words[start:stop])
                 key = form_key("".join([*words[:start], initials, *words[stop:]]))
                 shortened.setdefault(key, set()).add(index)
