@@ -14,12 +14,13 @@ from tests.support import exported, other_model, sample_records, write_records
 
 @pytest.fixture
 def source(tmp_path):
-    records = sample_records()
-    copies = [
-        {**one, "id": f"{one['id']}b", "abstract": f"{one['abstract']} We agree."}
-        for one in records
+    halves = [
+        {**one, "id": f"{one['id']}{half}", "abstract": ". ".join(sentences[half::2])}
+        for one in sample_records()
+        for sentences in [one["abstract"].split(". ")]
+        for half in (0, 1)
     ]
-    return write_records(tmp_path / "papers.jsonl", records + copies)
+    return write_records(tmp_path / "papers.jsonl", halves)
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_bytes_of_a_local_build(source, tmp_path):
