@@ -1,6 +1,15 @@
 """A typed knowledge graph from machine-learning paper abstracts."""
 
-from kg.api import build, fetch_arxiv, fetch_openreview, open, pipeline, questions, remove
+from kg.api import (
+    build,
+    fetch_arxiv,
+    fetch_conference,
+    fetch_openreview,
+    open,
+    pipeline,
+    questions,
+    remove,
+)
 from kg.api.exporting import Exported
 from kg.api.graph import Graph
 from kg.api.summary import Summary
@@ -17,6 +26,7 @@ __all__ = [
     "Summary",
     "build",
     "fetch_arxiv",
+    "fetch_conference",
     "fetch_openreview",
     "open",
     "pipeline",

@@ -27,6 +27,7 @@ def build(
     model: StrPath | None = None,
     corrections: StrPath | Iterable[StrPath] | None = None,
     columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
     scheduler: str | None = None,
     replace: bool = False,
     progress: Progress | None = None,
@@ -35,9 +36,10 @@ def build(
 
     `replace` lets a record take the id of a different paper. The graph remembers `model` until it
     is given another, or "shipped". With no input, it reads again what another model read.
+    `encoding` is that of the files that are not Unicode.
     `progress` is told how many texts are extracted, and of how many.
     """
-    from kg.api.building import Extracting, build_graph
+    from kg.api.building import Extracting, Reading, build_graph
     from kg.extract.pools import default_workers
 
     sources = _paths(inputs)
@@ -50,7 +52,7 @@ def build(
     folder = None if model is None else _model_name(model)
     extracting = Extracting(folder, workers or default_workers(), scheduler, progress)
     edits = map(Path, _paths(() if corrections is None else corrections))
-    return build_graph(sources, Path(path), columns, edits, extracting, replace)
+    return build_graph(sources, Path(path), Reading(columns, encoding), edits, extracting, replace)
 
 
 def _paths(given: StrPath | Iterable[StrPath]) -> list[str]:
@@ -80,17 +82,35 @@ def open(path: StrPath = "graph.kg") -> Graph:
     return Graph(path)
 
 
+def fetch_conference(
+    name: str,
+    year: int,
+    path: StrPath,
+    *,
+    force: bool = False,
+    progress: Progress | None = None,
+) -> int:
+    """Save a conference's accepted papers as JSON Lines, and return how many there are.
+
+    It needs no login. As with every fetch, only `force` writes over a file.
+    """
+    from kg.read import fetch
+
+    return fetch.fetch_conference(name, year, fspath(path), force=force, progress=progress)
+
+
 def fetch_openreview(
     venue: str,
     year: int | None,
     path: StrPath,
     *,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> int:
     """Save a venue's accepted papers as JSON Lines, and return how many there are."""
     from kg.read import fetch
 
-    return fetch.fetch_openreview(venue, year, fspath(path), progress=progress)
+    return fetch.fetch_openreview(venue, year, fspath(path), force=force, progress=progress)
 
 
 def fetch_arxiv(
@@ -99,12 +119,15 @@ def fetch_arxiv(
     *,
     limit: int = 100,
     newest: bool = False,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> int:
     """Save the results of an arXiv search as JSON Lines, and return how many there are."""
     from kg.read import fetch
 
-    return fetch.fetch_arxiv(query, fspath(path), limit=limit, newest=newest, progress=progress)
+    return fetch.fetch_arxiv(
+        query, fspath(path), limit=limit, newest=newest, force=force, progress=progress
+    )
 
 
 def questions() -> Rows:

@@ -38,6 +38,12 @@ _PAPERS_WORTH_A_WARNING, _JOINING_BYTES_A_PAPER = 100_000, 50_000  # see docs/pe
 
 
 @dataclass(frozen=True)
+class Reading:
+    columns: Mapping[str, str] | None
+    encoding: str | None
+
+
+@dataclass(frozen=True)
 class Extracting:
     model: str | None
     workers: int
@@ -48,7 +54,7 @@ class Extracting:
 def build_graph(
     inputs: Iterable[str | Path],
     path: Path,
-    columns: Mapping[str, str] | None,
+    reading: Reading,
     corrections: Iterable[Path],
     extracting: Extracting,
     may_replace: bool,
@@ -60,7 +66,7 @@ def build_graph(
     given = {path_from(folder_of(path), file): read_corrections(file) for file in corrections}
     summary = Summary()
     with _only_writer(path):
-        papers, takes_out = _merged(path, _read(inputs, columns, summary), may_replace, summary)
+        papers, takes_out = _merged(path, _read(inputs, reading, summary), may_replace, summary)
         with open_store(path, create=True) as store:
             # Corrections alone need no model, so they change none.
             if summary.read or model or not given:
@@ -106,14 +112,15 @@ def _only_writer(path: Path) -> Iterator[None]:
             shutil.rmtree(cache_folder(path), ignore_errors=True)
 
 
-def _read(
-    inputs: Iterable[str | Path], columns: Mapping[str, str] | None, summary: Summary
-) -> list[tuple[Paper, str]]:
+def _read(inputs: Iterable[str | Path], how: Reading, summary: Summary) -> list[tuple[Paper, str]]:
     """Each paper with the name of its source."""
     records = []
     for source in inputs:
         name = Path(source).name.encode(errors="replace").decode()
-        for record in read_input(source, columns):
+        found = read_input(
+            source, how.columns, encoding=how.encoding, remark=summary.remarks.append
+        )
+        for record in found:
             if isinstance(record, Skipped):
                 summary.skipped.append(record)
             else:

@@ -61,6 +61,7 @@ class Summary:
     model_changed: bool = False
     skipped: list[Skipped] = field(default_factory=list)
     failed: list[Skipped] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # on files whose columns went unused
     merged: list[str] = field(default_factory=list)  # a paper's name for each of its twins
     corrections: dict[str, int] = field(default_factory=dict)  # the entries kept, by file
     cleared_corrections: int = 0
@@ -90,6 +91,9 @@ class Summary:
             lines.append(f"Corrections kept: {', '.join(files)}.")
         if self.skipped:
             lines += [f"Skipped {counted(len(self.skipped), 'record')}:", *_places(self.skipped)]
+        lines += self.remarks[:_PLACES_SHOWN]
+        if more := self.remarks[_PLACES_SHOWN:]:
+            lines.append(f"And the like of {counted(len(more), 'more file')}.")
         if self.failed:
             heading = (
                 f"The extractor failed on {counted(len(self.failed), 'paper')}, kept without facts:"

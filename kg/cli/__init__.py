@@ -22,7 +22,7 @@ COMMANDS = {
     "export": "write the graph as a page, RDF, GraphML or JSON",
     "view": "write the page and open it in a browser",
     "load": "make Neo4j hold this graph",
-    "fetch": "download a list of papers from OpenReview or arXiv",
+    "fetch": "download a conference's papers, or a list from OpenReview or arXiv",
 }
 
 

@@ -40,6 +40,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FIELD=NAME",
         help="which column or key holds a field, as in abstract=Summary",
     )
+    parser.add_argument(
+        "--encoding", metavar="NAME", help="of the files that are not Unicode, such as cp1252"
+    )
 
 
 def run(arguments: Namespace) -> None:
@@ -51,6 +54,7 @@ def run(arguments: Namespace) -> None:
             model=arguments.model,
             corrections=arguments.corrections,
             columns=dict(arguments.column),
+            encoding=arguments.encoding,
             scheduler=arguments.scheduler,
             replace=arguments.replace,
             progress=progress,

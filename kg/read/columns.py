@@ -1,42 +1,45 @@
-"""Which column or key of a record holds which field of a paper."""
+"""Which column, key or tag of a record holds which field of a paper, by `columns.toml`."""
 
 import re
+import tomllib
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from pathlib import Path
+from typing import Any
 
 from kg.errors import UsageError
 
-# For each field its usual names, best first, in lower case and without spaces or punctuation.
-_USUAL_NAMES = {
-    "abstract": """abstract abstracts abstractnote abstracttext paperabstract abstractinvertedindex
-        摘要 resumen résumé zusammenfassung ab summary summaries description text""",
-    "title": """title titles documenttitle articletitle papertitle itemtitle primarytitle
-        标题 题目 titel titre título ti displayname papername paper""",
-    "authors": "authorfullnames authors author authorships authornames creators af au 作者",
-    "year": """year publicationyear pubyear py issued published publicationdate publisheddate
-        datepublished date coverdate 年份""",
-    "venue": """venue conference booktitle containertitle sourcetitle publicationtitle journal
-        journaltitle journalname journalbook conferencename secondarytitle so""",
-    "url": "url link paperurl urls externalurl pdflink pdfurl",
-    "doi": "doi di doilink",
-    "arxiv": "arxiv arxivid eprint",
-    "id": "id paperid entryid",
-    "citekey": "citekey citationkey bibtexkey bibkey",
-    "area": "area primaryarea",
-    "decision": "decision",
-}
-# These often name something else, such as the description of a whole list.
-_DOUBTFUL = frozenset("ab summary summaries description text".split())
-_NOT_NAME = re.compile(r"[\W_]+")
-FIELDS = tuple(_USUAL_NAMES)
+_NAMES = tomllib.loads(Path(__file__).with_name("columns.toml").read_text(encoding="utf-8"))
+_PUNCTUATION = re.compile(r"[^\w%]|_")
+_INITIALS = re.compile(r"\s*[A-Z]\.[ -]?[A-Z]\.?\s*")
+FIELDS = tuple(_NAMES["usual"])
 
 
+@lru_cache(maxsize=4096)
 def _folded(name: str) -> str:
-    return _NOT_NAME.sub("", name.casefold())
+    """The initials A.B. in a list of authors are not the column AB."""
+    return name if _INITIALS.fullmatch(name) else _PUNCTUATION.sub("", name.casefold())
+
+
+_DOUBTFUL = frozenset(map(_folded, _NAMES["doubtful"]))
+
+
+def _exporter(present: Iterable[str]) -> dict[str, Any]:
+    for exporter in _NAMES["exporters"].values():
+        if any(all(_folded(name) in present for name in mark) for mark in exporter["known_by"]):
+            return dict(exporter)
+    return {}
+
+
+def _known_names(exporter: dict[str, Any], field: str) -> list[str]:
+    ignored = exporter.get("ignore", [])
+    usual = [name for name in _NAMES["usual"][field] if _folded(name) not in map(_folded, ignored)]
+    names = [*exporter.get(field, []), *usual, *exporter.get("last", {}).get(field, [])]
+    return list(dict.fromkeys(map(_folded, names)))
 
 
 class Columns:
-    """The usual names, overruled by the user's `--column FIELD=NAME` choices."""
+    """The known names, overruled by the user's `--column FIELD=NAME` choices."""
 
     def __init__(self, chosen: Mapping[str, str] | None = None) -> None:
         self.chosen = {field.strip().lower(): name for field, name in (chosen or {}).items()}
@@ -57,6 +60,11 @@ class Columns:
         present = set(map(_folded, names))
         return [name for name in self.chosen.values() if _folded(name) not in present]
 
+    def is_chosen(self, name: str, field: str | None = None) -> bool:
+        """Whether the user named this column: for `field`, or else for any."""
+        choices = (one for key, one in self.chosen.items() if field in (key, None))
+        return _folded(name) in map(_folded, choices)
+
     def is_sure(self, name: str) -> bool:
         """Whether a key of this name marks an object as a paper, whatever else it holds."""
         return "abstract" in self.chosen or _folded(name) not in _DOUBTFUL
@@ -69,23 +77,21 @@ class Columns:
             field: [name] if name in names else by_folded.get(_folded(name), [])
             for field, name in self.chosen.items()
         }
-        spoken_for = {name for found in taken.values() for name in found}
-        usual = {
+        # One column may be both the id and the DOI, say, but it is not both title and abstract.
+        spoken_for = {name for field in taken if field != "id" for name in taken[field]}
+        exporter = _exporter(by_folded)
+        known = {
             field: [
                 name
-                for wanted in spellings.split()
+                for wanted in _known_names(exporter, field)
                 for name in by_folded.get(wanted, [])
                 if name not in spoken_for
             ]
-            for field, spellings in _USUAL_NAMES.items()
+            for field in FIELDS
         }
+        if "abstract" not in exporter:
+            # An empty "abstract" is a paper without one; its "summary" is then no stand-in.
+            sure = [name for name in known["abstract"] if _folded(name) not in _DOUBTFUL]
+            known["abstract"] = sure if sure or "abstract" in taken else known["abstract"][:1]
         # A chosen column that this file lacks may be meant for another file of the same build.
-        found = usual | {field: held for field, held in taken.items() if held}
-        if "abstract" in taken and not taken["abstract"]:
-            found["abstract"] = [
-                name for name in found["abstract"] if _folded(name) not in _DOUBTFUL
-            ]
-        # An empty "abstract" is a paper without one; its "summary" is then no stand-in.
-        sure = [name for name in found["abstract"] if _folded(name) not in _DOUBTFUL]
-        found["abstract"] = sure or found["abstract"][:1]
-        return {field: held for field, held in found.items() if held}
+        return {field: held for field in FIELDS if (held := taken.get(field) or known[field])}

@@ -1,6 +1,5 @@
 """One input's bytes as text: unpacked, decoded, with \\n for every kind of line end."""
 
-import codecs
 import gzip
 import io
 import json
@@ -10,21 +9,20 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import IO, Any
 
-from kg.errors import KGError
+from kg.errors import KGError, UsageError
 from kg.read import limits
 
 _HEAD_BYTES = 1 << 16
-_WINDOWS_FALLBACK = "kg-windows-1252"
-# Western text never has four accented letters in a row; GBK, Shift JIS and KOI8 always do.
-_OTHER_ENCODING = re.compile("[\udc80-\udcff]{4}")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error(_WINDOWS_FALLBACK, _as_windows_1252)
+def check_encoding(name: str) -> None:
+    try:
+        "a".encode(name, "surrogateescape")
+    except (LookupError, ValueError) as error:
+        raise UsageError(
+            f"--encoding {name}: is no encoding. Give one such as cp1252, mac-roman or gbk."
+        ) from error
 
 
 class _Peekable(io.RawIOBase):
@@ -76,31 +74,52 @@ def check_packing(name: str, packed: int, unpacked: int) -> None:
 class Source:
     """`head` and `start` show the beginning. Only one of the three ways to read may be used."""
 
-    def __init__(self, name: str, stream: IO[bytes]) -> None:
+    def __init__(self, name: str, stream: IO[bytes], encoding: str | None = None) -> None:
+        """`encoding` counts only if the input is not Unicode."""
         self.name = name
         self.ending = PurePath(name.lower().removesuffix(".gz")).suffix
         raw = _Peekable(stream)
         if raw.head.startswith(b"\x1f\x8b"):
             raw = _Decompressed(raw, name)
-        self._bytes = io.BufferedReader(raw, _HEAD_BYTES)
+        self._bytes: IO[bytes] = io.BufferedReader(raw, _HEAD_BYTES)
         self.head = raw.head
-        self._encoding = json.detect_encoding(self.head)
-        self._errors = _WINDOWS_FALLBACK if self._encoding.startswith("utf-8") else "replace"
-        start = self.head.decode(self._encoding, self._errors).lstrip("\ufeff")
+        self._encoding: str = json.detect_encoding(self.head)
+        if encoding and self._encoding == "utf-8":
+            content = self.content()
+            self._bytes = io.BytesIO(content)
+            if _UNDECODED.search(content.decode(errors="surrogateescape")):
+                self._encoding = encoding
+        start = self.head.decode(self._encoding, "replace").lstrip("\ufeff")
         self.start = start.replace("\r\n", "\n").replace("\r", "\n")
 
     def place(self, line: int) -> str:
         return f"{self.name}, line {line}"
 
     def lines(self) -> Iterator[str]:
-        if self._encoding == "utf-8" and _OTHER_ENCODING.search(
-            self.head.decode(errors="surrogateescape")
-        ):
-            raise KGError(f"{self.name}: is not UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-        with io.TextIOWrapper(self._bytes, self._encoding, self._errors) as text:
-            while line := text.readline(limits.HELD_CHARACTERS + 1):
-                self.check_size(len(line))
-                yield line.lstrip("\ufeff")  # files joined by `cat` have a BOM each
+        number = 0
+        with io.TextIOWrapper(self._bytes, self._encoding, "surrogateescape") as text:
+            try:
+                while line := text.readline(limits.HELD_CHARACTERS + 1):
+                    number += 1
+                    self.check_size(len(line))
+                    if not line.isascii() and _UNDECODED.search(line):
+                        raise self._misencoded(number)
+                    yield line.lstrip("\ufeff")  # files joined by `cat` have a BOM each
+            except UnicodeError as error:  # UTF-16 has faults that cannot be escaped
+                raise KGError(
+                    f"{self.name}: is cut short, or is not valid {self._encoding}."
+                ) from error
+
+    def _misencoded(self, line: int) -> KGError:
+        if not self._encoding.startswith("utf"):
+            return KGError(
+                f"{self.place(line)}: is neither UTF-8 nor {self._encoding}. "
+                "Give another --encoding, or save the file as UTF-8."
+            )
+        return KGError(
+            f"{self.place(line)}: is not UTF-8, and the encoding cannot be guessed. Give it, as in "
+            "--encoding cp1252 for a file from Excel on Western Windows, or save the file as UTF-8."
+        )
 
     def text(self) -> str:
         return self.joined(self.lines())

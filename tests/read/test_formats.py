@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kg.errors import KGError, UsageError
-from kg.read.authors import author_names
 from tests.read import writing
 from tests.read.writing import MOSS, TIDE, WRITERS, papers, read, skips, workbook
 
@@ -28,8 +27,9 @@ SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=2
 )
 def test_every_form_gives_the_same_papers(tmp_path, write, encoding, line_end, name):
     content = write([MOSS, TIDE]).replace("\n", line_end).encode(encoding)
-    assert read(tmp_path, content, name) == [MOSS, TIDE]
-    assert read(tmp_path, gzip.compress(content), name) == [MOSS, TIDE]
+    given = encoding if encoding == "cp1252" else None
+    assert read(tmp_path, content, name, encoding=given) == [MOSS, TIDE]
+    assert read(tmp_path, gzip.compress(content), name, encoding="cp1252") == [MOSS, TIDE]
 
 
 @pytest.mark.parametrize("write", WRITERS)
@@ -47,9 +47,10 @@ def test_no_reader_loses_a_word(tmp_path_factory, write, words):
         *(write([MOSS, TIDE]).encode() for write in WRITERS),
         writing.atom_feed([writing.atom_entry("2501.00001", MOSS)]).encode(),
         workbook(Papers=writing.table([MOSS])),
+        writing.old_workbook(writing.table([MOSS])),
         gzip.compress(A.encode()),
     ],
-    ids=[*(write.__name__ for write in WRITERS), "atom", "workbook", "gzip"],
+    ids=[*(write.__name__ for write in WRITERS), "atom", "workbook", "xls", "gzip"],
 )
 @SEEDED
 @given(st.integers(0, 5000), st.integers(0, 5000), st.binary(max_size=3))
@@ -244,19 +245,82 @@ def test_ris_quirks(tmp_path):
     assert skips(found) == [("line 9", "no abstract")]
 
 
+def test_initials_in_ris_are_no_columns(tmp_path):
+    text = writing.as_ris([MOSS, TIDE]).replace(
+        "T2  -", "A2  - Ek, A.B., Ho, T.I., Li, A.U.\nT2  -"
+    )
+    assert read(tmp_path, f"1.\n{text}", "search.csv") == [MOSS, TIDE]
+
+
+@pytest.mark.parametrize("gap", ["; ", ";", " ", "\n", "\nUR  - "])
+def test_ris_with_two_addresses(tmp_path, gap):
+    addresses = f"https://a.org/moss{gap}https://arxiv.org/abs/2501.01234"
+    (paper,) = read(tmp_path, f"TY  - JOUR\nAB  - {A}\nUR  - {addresses}\nER  - \n")
+    assert (paper.url, paper.arxiv) == ("https://a.org/moss", "2501.01234")
+
+
+def test_ebscos_ris(tmp_path):
+    text = (
+        writing.as_ris([MOSS])
+        .replace("DO  -", "L3  -")
+        .replace(
+            A, f"{A} [ABSTRACT FROM AUTHOR]\nAB  - Copyright of Moss is the property of Fern Press."
+        )
+    )
+    assert read(tmp_path, text) == [MOSS]
+
+
+def test_bibtex_crossref(tmp_path):
+    text = f"""@inproceedings{{a, title = {{Moss}}, crossref = {{Vol}}, abstract = {{{A}}}}}
+@inproceedings{{b, crossref = {{vol}}, year = 2023, abstract = {{{B}}}}}
+@proceedings{{vol, title = {{Moss Days}}, year = 2024, doi = {{10.1234/all}}}}"""
+    assert [(p.title, p.venue, p.year, p.doi) for p in papers(read(tmp_path, text))] == [
+        ("Moss", "Moss Days", 2024, None),
+        (None, "Moss Days", 2023, None),
+    ]
+
+
+@pytest.mark.parametrize("end", ["\n", ""])
 @pytest.mark.parametrize(
-    ("written", "names"),
-    [
-        (
-            "Ada Placeholder, Kofi Sample and Li Dummy",
-            ("Ada Placeholder", "Kofi Sample", "Li Dummy"),
-        ),
-        ("Placeholder, Ada and Sample, Jr., Kofi", ("Ada Placeholder", "Kofi Sample Jr.")),
-        ("Placeholder, A., Sample, K. O.", ("A. Placeholder", "K. O. Sample")),
-        ("Placeholder, Ada (57190394669); Ex&auml;mple, Z.", ("Ada Placeholder", "Z. Exämple")),
-        ("['Ada Placeholder', \"Pat O'Neil\"]", ("Ada Placeholder", "Pat O'Neil")),
-        ([{"name": "Ada Placeholder"}, None], ("Ada Placeholder",)),
-    ],
+    "titles", [['"Moss grows', "Middle", 'Pots of 5"'], ["First", '"Never closed', "Last"]]
 )
-def test_author_lists(written, names):
-    assert author_names(written) == names
+def test_stray_quotes_join_no_rows_of_a_tab_file(tmp_path, titles, end):
+    rows = "\n".join(f"{title}\t2024\t{B}" for title in titles)
+    found = read(tmp_path, f"Title\tYear\tAbstract\n{rows}{end}")
+    assert [(paper.title, paper.abstract) for paper in found] == [(title, B) for title in titles]
+
+
+def test_a_quoted_cell_of_a_tab_file_may_hold_lines(tmp_path):
+    (paper,) = read(tmp_path, 'Title\tAbstract\tYear\nMoss\t"It grows.\nIt wilts."\t2024\n')
+    assert (paper.abstract, paper.year) == ("It grows. It wilts.", 2024)
+
+
+def test_an_old_workbook(tmp_path):
+    assert read(tmp_path, writing.old_workbook(writing.table([MOSS, TIDE]))) == [MOSS, TIDE]
+
+
+@pytest.mark.parametrize("column", ["arXiv", "id"])
+def test_an_arxiv_id_that_a_workbook_holds_as_a_number(tmp_path, column):
+    rows = [[column, "Abstract"], *([number, A] for number in (2305.1829, 704.0001, 1409.156))]
+    found = read(tmp_path, workbook(Papers=rows))
+    assert [paper.arxiv for paper in found] == ["2305.18290", "0704.0001", "1409.1560"]
+
+
+def test_markdown_tables(tmp_path):
+    folded = f"<details><summary>Show</summary><p>{B}</p></details>"
+    text = f"""# Papers
+
+## ICML 2024
+| **Title** | **Abstract** | Note |
+| --- | :-- | --- |
+| **["Tides](https://arxiv.org/abs/2501.00002v1)** | {folded} | 9 pages |
+
+## Others
+Abstract | Title
+--- | ---
+We fit P(y|x) and P(x\\|y). | Moss
+"""
+    assert [(p.title, p.abstract, p.venue, p.arxiv) for p in read(tmp_path, text)] == [
+        ('"Tides', B, "ICML", "2501.00002"),
+        ("Moss", "We fit P(y|x) and P(x|y).", None, None),
+    ]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from kg.errors import KGError
+from kg.errors import KGError, UsageError
 from kg.read import limits, read_input
 from tests.read import writing
 from tests.read.writing import MOSS, TIDE, papers, read, skips
@@ -31,10 +31,30 @@ REFUSED = {
     "is a PDF": b"%PDF-1.7\n1 0 obj",
     "is a binary file": bytes(range(1, 256)) * 4,
     "is a web page": "<!DOCTYPE html><html><p>Please sign in.</p></html>",
-    "is in PubMed's own format": "PMID- 123\nAB  - We propose moss.",
+    "is a Git LFS pointer": "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 9\n",
+    "is an arXiv mailing": f"Moss\n\\\\\narXiv:2501.00001\nTitle: Moss\n\\\\\n  {TIDE.abstract}\n",
+    "is YAML": f"- title: 'Moss: A\n    Model'\n  abstract: {TIDE.abstract}\n",
+    "is YAML. Convert": f"moss25:\n  title: Moss\n  abstract: {TIDE.abstract}\n",
+    "is YAML. Convert it": f"---\nlayout: paper\nabstract: {TIDE.abstract}\n---\n",
+    "is Python's way": f"{writing.plain_record(MOSS)}\n{writing.plain_record(TIDE)}\n",
+    "is Python's way of": f"[{writing.plain_record(MOSS)}]",
+    "is TOML": f'[[papers]]\nabstract = "{TIDE.abstract}"\n',
+    "is a LaTeX document": f"\\documentclass{{article}}\n{TIDE.abstract}",
+    "is an SQL dump": f"INSERT INTO papers VALUES ('{TIDE.abstract}');",
+    "is an e-mail": f"From: ada@example.org\nMIME-Version: 1.0\n\n{TIDE.abstract}",
+    "is PubMed's text for reading": f"1. Moss J. 2024 Dec;3:1.\n\n{TIDE.abstract}\n\nPMID: 901\n",
+    "is Scopus's plain text": f"Scopus\nEXPORT DATE: 3 May 2025\n\n{TIDE.abstract}",
+    "is IEEE Xplore's": f'K. Sample, "Tides," 2024, doi: 10.1109/X.1.\nAbstract: {TIDE.abstract}',
+    "is tagged text of an unknown kind": f"Record #1\nTI: Tides\nAB: {TIDE.abstract}\n",
+    "is XML, but not": f"<papers><paper>{TIDE.abstract}</paper></papers>",
+    "has no abstract column. Its columns are 'Do tides": f"{TIDE.title}\t{TIDE.abstract}\n" * 3,
+    "cut short, in this record's abstract": writing.as_pubmed(BOTH).partition(" although")[0],
+    "list of authors has 120,000 characters": json.dumps(
+        {"abstract": TIDE.abstract, "authors": ["Ada Test"] * 15_000}
+    ),
     "no Excel workbook": archive("word/document.xml", "<w/>"),
     "workbook is damaged or cut short": writing.workbook(A=writing.table(BOTH))[:-200],
-    "is not UTF-8, UTF-16 or Windows-1252": f"论文列表摘要\n\n{TIDE.abstract}".encode("gbk"),
+    "is cut short, or is not valid utf-16": TIDE.abstract.encode("utf-16")[:-1],
     "holds no papers": "[]",
     r"no paper with an abstract \(1 skipped; line 1: no abstract": "@book{a, title = {Moss}}",
     "no abstract column. Its columns are 'Title', 'Year'": "Title,Year\nMoss,2025\n",
@@ -59,6 +79,34 @@ REFUSED = {
 def test_a_file_without_papers_names_itself_and_the_cause(tmp_path, cause):
     with pytest.raises(KGError, match=f"input.*{cause}"):
         read(tmp_path, REFUSED[cause])
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman", "gbk", "shift-jis"])
+def test_a_legacy_encoding_is_never_guessed(tmp_path, encoding):
+    abstract = "A moss’s “growth” is slow."
+    content = f"Title,Abstract\nOne,Plain words.\nTwo,{abstract}\n".encode(encoding)
+    with pytest.raises(
+        KGError, match=r"input, line 3: .*--encoding cp1252.*save the file as UTF-8"
+    ):
+        read(tmp_path, content)
+    assert read(tmp_path, content, encoding=encoding)[1].abstract == abstract
+
+
+def test_a_wrong_encoding(tmp_path):
+    with pytest.raises(KGError, match="line 1: is neither UTF-8 nor ascii"):
+        read(tmp_path, MOSS.abstract.encode("cp1252"), encoding="ascii")
+    for name in ("moss", "base64", ""):
+        with pytest.raises(UsageError, match="is no encoding"):
+            read(tmp_path, MOSS.abstract, encoding=name)
+
+
+def test_the_command_takes_an_encoding_and_names_unused_columns(tmp_path, command):
+    rows = f'Heading,Year,Author,Abstract\nTides,2024,Zoë Test,"{TIDE.abstract}"\n'
+    (tmp_path / "old.csv").write_bytes(rows.encode("cp1252"))
+    graph = ["-g", tmp_path / "graph.kg"]
+    _, summary, _ = command("build", tmp_path / "old.csv", "--encoding", "cp1252", *graph)
+    assert "no paper has a title. Columns not used: 'Heading'. Name one with --column" in summary
+    assert "Zoë Test" in command("query", "MATCH (p:Paper) RETURN p.authors", *graph)[1]
 
 
 def test_a_missing_file(tmp_path):

@@ -38,6 +38,19 @@ CLEANED = [
     (r"$ \Pi $-nets let$ a \land b $hold", "Π-nets let a ∧ b hold"),
     ("\x1b[32mgreen\x1b[0m text", "green text"),
     (r"\textbf{never closed", "never closed"),
+    (
+        r"\sys beats \ours{} and \methodname~at $\model$",
+        r"\sys beats \ours and \methodname at \model",
+    ),
+    (r"Out\-of\-pot moss \(OPM\), e\.g\. here\!", "Out-of-pot moss (OPM), e.g. here!"),
+    (r"A pre\-set $\\alpha$ in \[0, 1\]\.", "A pre-set α in [0, 1]."),
+    (
+        r"One web\-site. As in \[12\], \(n\) grows. Done.",
+        "One web-site. As in [12], n grows. Done.",
+    ),
+    ("<details><summary>Show</summary><p>Moss grows.</p></details>", "Moss grows."),
+    ("<details><summary>Moss grows on the...</summary>Moss grows.</details>", "Moss grows."),
+    ("<jats:title>Abstract</jats:title><jats:p>Moss grows.</jats:p>", "Moss grows."),
 ]
 UNTOUCHED = [
     "Min-K%++ gains 12.6% for $5 and $10, or 5$ and 10$.",
@@ -48,6 +61,7 @@ UNTOUCHED = [
     "See https://a.org/~me/_x_?a=1&copy=2 for R²-Guard.",
 ]
 BIBTEX = [
+    (r"data\-set", "dataset"),
     ("{B}it{F}it: {Large} {Models}", "BitFit: Large Models"),
     (r"Gro\ss e Fran\c cois {\"U}ber {[}1]", "Große François Über [1]"),
     (r"the \$x{\textbackslash}Phi(x)\$ unit at {\textless}6\%", "the xΦ(x) unit at <6%"),

@@ -1,3 +1,4 @@
+import re
 import textwrap
 
 import pytest
@@ -53,6 +54,14 @@ TITLED = {
     "links": f"### [{T}](https://a.org/1)\n> {A}\n\n### {U}\nhttps://a.org/2\n\n{B}",
     "details": f"### {T}\n> In short, moss.\n\n<details>\n<summary>More</summary>\n\n"
     f"- **Abstract**: {A}\n</details>\n\n### {U}\n- **Abstract**: {B}",
+    "a recurring label": f"## {T}\n\nField: moss\n\n{A}\n\n## {U}\n\nField: sea\n\n{B}",
+    "titles that unfold": f"<details><summary><b>{T}</b></summary>\n\n{A}\n</details>\n\n"
+    f"<details><summary>{U}</summary>\n\n{B}\n</details>",
+    "buttons": f"## {T} [[PDF]](https://a.org/1) ![new](new.svg)\n{A}\n\n"
+    f'## <a href="https://a.org/2">{U}</a>\n{B}',
+    "a table of contents": f"| Title | Year |\n| --- | --- |\n| {T} | 2025 |\n\n"
+    f"## {T}\n{A}\n\n## {U}\n{B}",
+    "citations": f"## {T}\n{A}\n\n```bibtex\n@misc{{moss,\n title = {{Moss}}}}\n```\n\n## {U}\n{B}",
     "a table": f"| Title | Abstract |\n| --- | :-- |\n| {T} | {A} |\n| {U} | {B} |\n",
 }
 
@@ -147,3 +156,52 @@ def test_the_sample_is_38_titled_papers_of_iclr_2025():
     assert len(found) == len({paper.title for paper in found}) == 38
     assert {(paper.venue, paper.year) for paper in found} == {("ICLR", 2025)}
     assert "R²-Guard outperforms LlamaGuard by 12.6%" in found[3].abstract
+
+
+@pytest.mark.parametrize(
+    ("second", "expected"),
+    [
+        ("## Preprints", (None, None)),
+        ("## 2023", (None, 2023)),
+        ("## Moss Letters 2023", (None, 2023)),
+        ("## ICML", ("ICML", None)),
+        ("### Orals", ("ICLR", 2025)),
+    ],
+)
+def test_a_section_inherits_only_from_the_headings_above_it(tmp_path, second, expected):
+    text = f"# Reading list\n\n## ICLR 2025\n\n#### {T}\n{A}\n\n{second}\n\n#### {U}\n{B}\n"
+    assert [(p.venue, p.year) for p in read(tmp_path, text)] == [("ICLR", 2025), expected]
+
+
+def test_the_title_of_a_file_holds_for_topics_of_its_own_level(tmp_path):
+    text = f"# ICLR 2025\n\n# Growth\n\n## {T}\n{A}\n\n# Planning\n\n## {U}\n{B}\n"
+    assert [(p.venue, p.year) for p in read(tmp_path, text)] == [("ICLR", 2025)] * 2
+
+
+@pytest.mark.parametrize("count", [1, 2])
+@pytest.mark.parametrize("label", ["Abstract: ", "\n**Abstract**\n\n"])
+def test_a_digest_with_labels_of_its_own(tmp_path, count, label):
+    entries = [
+        f"### [{number}] [{paper.title}](https://arxiv.org/abs/2501.0000{number})\n"
+        "*Ada Test,Kofi Sample*\n\nMain field: cs.LG\n\n<details>\n  <summary>Details</summary>\n"
+        f"Verdict: Worth a look\n\n{label}{paper.abstract}\n\n</details>\n\n"
+        for number, paper in enumerate([MOSS, TIDE][:count])
+    ]
+    found = read(tmp_path, "# Contents\n\n- [cs.LG](#cs.LG) [2]\n\n# cs.LG\n\n" + "".join(entries))
+    assert [(p.title, p.abstract, p.authors, p.arxiv) for p in found] == [
+        (T, A, ("Ada Test", "Kofi Sample"), "2501.00000"),
+        (U, B, ("Ada Test", "Kofi Sample"), "2501.00001"),
+    ][:count]
+
+
+def test_markdown_with_every_mark_escaped(tmp_path):
+    title, abstract = "Moss Anything (MA)", "We propose MA-2 (a pot-free model). It grows."
+    escaped = [re.sub(r"[-.()]", r"\\\g<0>", text) for text in (title, abstract)]
+    (paper,) = read(tmp_path, "## {}\n\n{}\n".format(*escaped))
+    assert (paper.title, paper.abstract) == (title, abstract)
+
+
+def test_words_between_commas_are_no_header(tmp_path):
+    abstract = "We index the parts of a paper, namely\ntitle, abstract, authors, year\nand body."
+    found = read(tmp_path, f"{abstract}\n\n{wrap(B)}")
+    assert [paper.abstract for paper in found] == [abstract.replace("\n", " "), B]

@@ -6,6 +6,7 @@ import json
 import textwrap
 from xml.sax.saxutils import escape
 
+import xlwt
 from openpyxl import Workbook
 
 from kg.read import read_input
@@ -32,10 +33,10 @@ TIDE = Paper(
 )
 
 
-def read(folder, content, name="input", **columns):
+def read(folder, content, name="input", *, encoding=None, remark=None, **columns):
     path = folder / name
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return list(read_input(path, columns))
+    return list(read_input(path, columns, encoding=encoding, remark=remark))
 
 
 def papers(items):
@@ -142,6 +143,16 @@ def workbook(**sheets):
     return content.getvalue()
 
 
+def old_workbook(rows):
+    book, content = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("savedrecs")
+    for number, row in enumerate(rows):
+        for column, value in enumerate(row):
+            sheet.write(number, column, value)
+    book.save(content)
+    return content.getvalue()
+
+
 def as_bibtex(these):
     return "\n".join(
         f"@inproceedings{{,\n  title = {{{{{paper.title}}}}},\n"
@@ -171,6 +182,42 @@ def as_web_of_science(these):
         for paper in these
     )
     return "FN Clarivate Analytics Web of Science\nVR 1.0\n" + "".join(records) + "EF"
+
+
+def as_pubmed(these):
+    more = "\n      "
+    return "\n".join(
+        f"PMID- {number}\nOWN - NLM\nDP  - {paper.year} Dec\nTI  - {paper.title}\n"
+        f"LID - S0000-1 [pii]\nLID - {paper.doi} [doi]\n"
+        f"AB  - {more.join(textwrap.wrap(paper.abstract, break_long_words=False))}\n"
+        "CI  - Copyright 2024 Moss Press.\n"
+        + "".join(f"FAU - {inverted(name)}\nAU  - {name[:3]}\n" for name in paper.authors)
+        + f"PT  - Journal Article\nJT  - {paper.venue}\nSO  - A citation.\n"
+        for number, paper in enumerate(these, 901)
+    )
+
+
+def as_endnote(these):
+    return "\n".join(
+        f"%0 Conference Paper\n%T {paper.title}\n"
+        + "".join(f"%A {inverted(name)}\n" for name in paper.authors)
+        + f"%B {paper.venue}\n%D {paper.year}\n%R {paper.doi}\n%X {paper.abstract}\n"
+        for paper in these
+    )
+
+
+def as_refworks(these):
+    return "\n".join(
+        f"RT Journal Article\nID doc:1\nT1 {paper.title}\n"
+        + "".join(f"A1 {inverted(name)}\n" for name in paper.authors)
+        + f"JF {paper.venue}\nYR {paper.year}\nAB {paper.abstract}\nDO {paper.doi}\n"
+        for paper in these
+    )
+
+
+def as_markdown_table(these):
+    header, *rows = ("| " + " | ".join(map(str, row)) + " |\n" for row in table(these))
+    return "# Reading\n\n" + header + "| --- " * 7 + "|\n" + "".join(rows)
 
 
 def as_labelled_text(these):
@@ -210,5 +257,9 @@ WRITERS = (
     as_bibtex,
     as_ris,
     as_web_of_science,
+    as_pubmed,
+    as_endnote,
+    as_refworks,
+    as_markdown_table,
     as_labelled_text,
 )

@@ -19,7 +19,7 @@ Page = tuple[list[dict[str, Any]], int]  # its entries, and how many the whole s
 
 _ADDRESS = "https://export.arxiv.org/api/query"
 _PAGE = 500  # the manual allows 2,000, but large pages are slow and fail more often
-_MOST_RESULTS = 30_000
+_MOST_RESULTS = 10_000  # the manual says 30,000, but pages past this one fail
 _PAUSE = 3
 _OWN_SYNTAX = re.compile(r"\b(?:ti|au|abs|co|jr|cat|rn|id|all|\w+Date):|\b(?:AND|OR|ANDNOT)\b")
 _TERM = re.compile(r'"[^"]+"|[^\s"]+')
@@ -31,6 +31,7 @@ def fetch_arxiv(
     *,
     limit: int = 100,
     newest: bool = False,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> int:
     """Save the `limit` most relevant papers, or the `newest`, and return how many there were."""
@@ -38,7 +39,7 @@ def fetch_arxiv(
         raise UsageError(f"--limit {limit}: arXiv gives 1 to {_MOST_RESULTS:,} papers a search.")
     if not _TERM.search(query):
         raise UsageError("The query is empty. Give words, or a query such as cat:cs.CL.")
-    return save(_search(query, limit, newest, progress), Path(path))
+    return save(_search(query, limit, newest, progress), Path(path), force)
 
 
 def _search(

@@ -16,7 +16,7 @@ Answer = TypeVar("Answer")
 _TRIES = 5
 _LONGEST_WAIT = 300
 _TIMEOUTS = (15, 120)  # to connect, and between the pieces of an answer
-_PASSING = (408, 429, 500, 502, 503, 504)
+_PASSING = (406, 408, 429, 500, 502, 503, 504)  # arXiv throttles with 406 too
 
 
 class BadResponseError(Exception):
@@ -65,6 +65,15 @@ class Service:
             raise KGError(f"{self._name} limits requests. Try again in {minutes} minutes.")
         self._wait = max(self._wait, wait)
         raise BadResponseError(f"it answers {response.status_code} {response.reason}")
+
+
+def checked(response: requests.Response) -> requests.Response:
+    """For a plain file, which is there or is not."""
+    if response.status_code == requests.codes.not_found:
+        raise KGError(f"{response.url} does not exist. Check the year, and that it is published.")
+    if not response.ok:
+        raise KGError(f"{response.url} answers {response.status_code} {response.reason}.")
+    return response
 
 
 def _seconds_asked(response: requests.Response) -> float:

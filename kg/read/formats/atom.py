@@ -9,9 +9,8 @@ from defusedxml import DefusedXmlException  # type: ignore[import-untyped]
 from defusedxml.ElementTree import fromstring  # type: ignore[import-untyped]
 
 from kg.errors import KGError
-from kg.read.columns import Columns
 from kg.read.identifiers import find_arxiv, find_year
-from kg.read.paper import make_paper
+from kg.read.records import Records
 from kg.read.source import Source
 from kg.records import Paper, Skipped
 
@@ -22,9 +21,9 @@ class ArxivQueryError(KGError):
     """arXiv reports a bad query as a feed with one entry."""
 
 
-def read(source: Source, columns: Columns) -> Iterator[Paper | Skipped]:
+def read(source: Source, records: Records) -> Iterator[Paper | Skipped]:
     for number, fields in enumerate(entries(parse_feed(source.text(), source.name)), 1):
-        yield make_paper(fields, f"{source.name}, entry {number}")
+        yield records.paper(records.fields(fields), f"{source.name}, entry {number}")
 
 
 def parse_feed(text: str, name: str) -> Element:

@@ -3,14 +3,14 @@
 import logging
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.model import Block, Entry, ImplicitComment, ParsingFailedBlock, String
 
 from kg.errors import KGError
-from kg.read.columns import Columns
 from kg.read.markup import one_line, plain_text
-from kg.read.paper import make_paper, record_fields
+from kg.read.records import Records
 from kg.read.source import Source
 from kg.records import Paper, Skipped
 
@@ -21,11 +21,19 @@ _MARK = re.compile(r'\\.|[{}"#]| and ', re.IGNORECASE)
 _COMMENT_LINE = re.compile(r"^[ \t]*%[ \t%]*(?:@|[\w-]+ *=|\}[ \t]*$).*", re.MULTILINE)
 _STRAY_FIELD = re.compile(r"^[ \t,]*abstract *=", re.IGNORECASE | re.MULTILINE)
 _LONGEST_MACRO = 1000
+_INHERITED = ("booktitle", "journal", "journaltitle", "year", "date")
 
 
-def read(source: Source, columns: Columns) -> Iterator[Paper | Skipped]:
+class _Entry(NamedTuple):
+    key: str
+    fields: dict[str, str]
+    place: str
+
+
+def read(source: Source, records: Records) -> Iterator[Paper | Skipped]:
     library = parse_string(_COMMENT_LINE.sub("", source.text()), parse_stack=[])
     macros: dict[str, str] = {}
+    found: list[_Entry | Skipped] = []
     for block in library.blocks:
         place = source.place((block.start_line or 0) + 1)
         block = _despite_duplicates(block)
@@ -33,13 +41,22 @@ def read(source: Source, columns: Columns) -> Iterator[Paper | Skipped]:
             # Cut, since macros made of macros could double in size with each line.
             macros[block.key.lower()] = _value(block.value, macros)[:_LONGEST_MACRO]
         elif isinstance(block, Entry):
-            yield _paper(block, macros, place, columns)
+            found.append(_Entry(block.key, _fields(block, macros), place))
         elif isinstance(block, ParsingFailedBlock):
             if "end of file" in getattr(block.error, "abort_reason", ""):
                 raise KGError(f"{place}: the file is cut short, or this entry lacks a closing }}.")
-            yield Skipped(place, "a broken entry: check its braces, quotes and commas")
+            found.append(Skipped(place, "a broken entry: check its braces, quotes and commas"))
         elif isinstance(block, ImplicitComment) and _STRAY_FIELD.search(block.comment):
-            yield Skipped(place, "an abstract outside any entry: check the braces before it")
+            found.append(
+                Skipped(place, "an abstract outside any entry: check the braces before it")
+            )
+    by_key = {entry.key.lower(): entry.fields for entry in found if isinstance(entry, _Entry)}
+    for entry in found:
+        if isinstance(entry, Skipped):
+            yield entry
+        else:
+            volume = by_key.get(entry.fields.get("crossref", "").strip().lower(), {})
+            yield _paper(entry._replace(fields=_inherited(volume) | entry.fields), records)
 
 
 def _despite_duplicates(block: Block) -> Block:
@@ -49,20 +66,30 @@ def _despite_duplicates(block: Block) -> Block:
     return block
 
 
-def _paper(entry: Entry, macros: dict[str, str], place: str, columns: Columns) -> Paper | Skipped:
+def _fields(entry: Entry, macros: dict[str, str]) -> dict[str, str]:
     # A comment after a field's comma becomes the start of the next field's name.
-    record = {
+    return {
         field.key.rpartition("\n")[2].strip().lower(): _value(field.value, macros)
         for field in reversed(entry.fields)
     }
-    fields = record_fields(record, columns)
-    names = _split(one_line(fields.get("authors") or ""), " and ")
-    fields["authors"] = [plain_text(name, bibtex=True) for name in names]
+
+
+def _inherited(volume: dict[str, str]) -> dict[str, str]:
+    """What a paper takes from the entry that its `crossref` names."""
+    as_booktitle = {"booktitle": volume["title"]} if "title" in volume else {}
+    return as_booktitle | {name: volume[name] for name in _INHERITED if name in volume}
+
+
+def _paper(entry: _Entry, records: Records) -> Paper | Skipped:
+    fields = records.fields(entry.fields)
+    authors = one_line(fields.get("authors") or "")
+    fields["authors"] = [plain_text(name, bibtex=True) for name in _split(authors, " and ")]
     for field in ("url", "doi"):
         fields[field] = re.sub(r"\\url|[\\{}]", "", fields.get(field) or "")
-    if not fields.get("arxiv") and record.get("volume", "").startswith("abs/"):  # DBLP
-        fields["arxiv"] = record["volume"]
-    return make_paper(fields | {"citekey": entry.key}, place, bibtex=True)
+    if not fields.get("arxiv") and entry.fields.get("volume", "").startswith("abs/"):  # DBLP
+        fields["arxiv"] = entry.fields["volume"]
+    fields["citekey"] = fields.get("citekey") or entry.key
+    return records.paper(fields, entry.place, bibtex=True)
 
 
 def _value(written: str, macros: dict[str, str]) -> str:

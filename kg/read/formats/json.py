@@ -10,7 +10,8 @@ from kg.errors import KGError
 from kg.read import limits
 from kg.read.columns import Columns
 from kg.read.formats.services import Record, flattened
-from kg.read.paper import NO_ABSTRACT, paper_from_record
+from kg.read.paper import NO_ABSTRACT
+from kg.read.records import Records
 from kg.read.source import Source
 from kg.records import Paper, Skipped
 
@@ -22,15 +23,15 @@ _LINES_TO_TELL_BY = 20
 _WORDS_OF_A_SENTENCE = 5
 
 
-def read(source: Source, columns: Columns) -> Iterator[Paper | Skipped]:
+def read(source: Source, records: Records) -> Iterator[Paper | Skipped]:
     lines = source.lines()
     first = list(islice(lines, _LINES_TO_TELL_BY))
     if _is_a_value_a_line(first):
         for number, line in enumerate(chain(first, lines), 1):
             if line.strip():
-                yield from _read_line(line, source.place(number), columns)
+                yield from _read_line(line, source.place(number), records)
     else:
-        yield from _read_document(source, source.joined(chain(first, lines)), columns)
+        yield from _read_document(source, source.joined(chain(first, lines)), records)
 
 
 def _is_a_value_a_line(lines: list[str]) -> bool:
@@ -43,22 +44,22 @@ def _is_a_value_a_line(lines: list[str]) -> bool:
     return len(whole) * 2 >= len(written)
 
 
-def _read_line(line: str, place: str, columns: Columns) -> Iterator[Paper | Skipped]:
+def _read_line(line: str, place: str, records: Records) -> Iterator[Paper | Skipped]:
     try:
-        records = _records(_DECODER.decode(line.rstrip(", \n")), columns)
+        found = _search_all(_DECODER.decode(line.rstrip(", \n")), records.columns)
     except RecursionError:
         yield Skipped(place, _TOO_DEEP)
     except ValueError as error:
         cause = "cut short" if not line.endswith("\n") else _cause(error)
         yield Skipped(place, f"a broken line of JSON ({cause})")
     else:
-        for number, record in enumerate(records, 1):
-            yield _paper(record, f"{place}, record {number}" if records[1:] else place, columns)
+        for number, record in enumerate(found, 1):
+            yield _paper(record, f"{place}, record {number}" if found[1:] else place, records)
 
 
-def _read_document(source: Source, text: str, columns: Columns) -> Iterator[Paper | Skipped]:
+def _read_document(source: Source, text: str, records: Records) -> Iterator[Paper | Skipped]:
     try:
-        records = [record for value in _values(text) for record in _records(value, columns)]
+        found = [one for value in _values(text) for one in _search_all(value, records.columns)]
     except RecursionError as error:
         raise KGError(f"{source.name}: is {_TOO_DEEP}.") from error
     except json.JSONDecodeError as error:
@@ -67,14 +68,14 @@ def _read_document(source: Source, text: str, columns: Columns) -> Iterator[Pape
             raise KGError(
                 f"{place}: the JSON is cut short. Export or download it again."
             ) from error
-        found = text[error.pos : error.pos + 30].split("\n")[0]
+        text_there = text[error.pos : error.pos + 30].split("\n")[0]
         raise KGError(
-            f"{place}: is not valid JSON ({_cause(error)}, at {found!r}). Mend or remove that."
+            f"{place}: is not valid JSON ({_cause(error)}, at {text_there!r}). Mend or remove that."
         ) from error
     except ValueError as error:
         raise KGError(f"{source.name}: is not valid JSON ({_cause(error)}).") from error
-    for number, record in enumerate(records, 1):
-        yield _paper(record, f"{source.name}, record {number}", columns)
+    for number, record in enumerate(found, 1):
+        yield _paper(record, f"{source.name}, record {number}", records)
 
 
 def _values(text: str) -> Iterator[Any]:
@@ -91,14 +92,14 @@ def _cause(error: ValueError) -> str:
     return "a number with thousands of digits"
 
 
-def _paper(record: Any, place: str, columns: Columns) -> Paper | Skipped:
+def _paper(record: Any, place: str, records: Records) -> Paper | Skipped:
     if isinstance(record, str) and " " in record:
-        record = {columns.chosen.get("abstract", "abstract"): record}
+        record = {records.columns.chosen.get("abstract", "abstract"): record}
     if not isinstance(record, dict):
         return Skipped(place, "not a JSON object")
-    if "abstract" not in columns.match(record):
-        return Skipped(place, NO_ABSTRACT + _hint(record, columns))
-    return paper_from_record(record, place, columns)
+    if "abstract" not in records.columns.match(record):
+        return Skipped(place, NO_ABSTRACT + _hint(record, records.columns))
+    return records.paper(records.fields(record), place)
 
 
 def _hint(record: Record, columns: Columns) -> str:
@@ -115,7 +116,7 @@ def _hint(record: Record, columns: Columns) -> str:
     return f"; if {wordiest[:40]!r} holds it, say so with --column abstract=NAME"
 
 
-def _records(value: Any, columns: Columns) -> list[Any]:
+def _search_all(value: Any, columns: Columns) -> list[Any]:
     """The records in `value`; failing any, its items, so that each is reported."""
     found = _search(value, columns, 0, "abstract") or _search(value, columns, 0, "title")
     return found or (value if isinstance(value, list) else [value])
@@ -129,7 +130,7 @@ def _search(value: Any, columns: Columns, depth: int, field: str) -> list[Any]:
         return _search_fellows(value, columns, depth, field)
     if not isinstance(value, dict):
         return []
-    record = flattened(value)
+    record = _flattened(value, columns)
     names = columns.match(record).get(field, [])
     if field == "abstract" and names and columns.is_sure(names[0]):
         return _by_columns(record, names[0]) or [record]
@@ -149,8 +150,18 @@ def _search_fellows(items: list[Any], columns: Columns, depth: int, field: str) 
     return [
         record
         for item, records in zip(items, found, strict=True)
-        for record in records or [flattened(item) if isinstance(item, dict) else item]
+        for record in records or [_flattened(item, columns) if isinstance(item, dict) else item]
     ]
+
+
+def _flattened(value: Record, columns: Columns) -> Record:
+    """A key that the user names keeps its own value, unless that is nested."""
+    named = {
+        key: inner
+        for key, inner in (value.items() if columns.chosen else ())
+        if columns.is_chosen(key) and not isinstance(inner, dict | list)
+    }
+    return flattened(value) | named if named else flattened(value)
 
 
 def _are_alike(objects: dict[str, Record]) -> bool:

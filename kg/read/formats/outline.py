@@ -7,14 +7,16 @@ from itertools import groupby, pairwise
 from statistics import median_high
 
 from kg.read.formats import prose
+from kg.read.markup.markdown import unescaped
+from kg.read.markup.tags import without_buttons
 
 HEADING, RULE, PROSE, ASIDE = "heading", "rule", "prose", "aside"
 _LABELS = {
     "title": "title|paper title|标题|题目",
     "abstract": "abstract|摘要",
     "authors": r"authors?|author\(s\)|作者",
-    "venue": "venue|conference|journal",
-    "year": "year|date|published",
+    "venue": "venue|conference|journal|published in",
+    "year": "year|date|published|publication date|publish date",
     "url": "url|link|openreview|pdf",
     "doi": "doi",
     "arxiv": "arxiv",
@@ -30,8 +32,16 @@ _LABEL = re.compile(
 _MARKDOWN_HEADING = re.compile(r"(#{1,6}) (.*)")
 _RULE = re.compile(r"(?:[-=*_~—] ?){3,}|[#*=\- ]{0,9}(?i:paper|论文) ?#?\d{1,5}[:.*=\- ]{0,9}")
 _FURNITURE = re.compile(
-    r"</?(?:details|div|p|br|hr)\b[^<>]*>|<summary>[^<>]*</summary>|```\w*|<!--[^<>]*-->"
+    r"(?:</?(?:div|p|br|hr|a|img|center)\b[^<>]*> ?)+|```\w*|<!--[^<>]*-->"
+    r"|(?:[-*+] |\d+\. )?\(?\[[^\[\]]*\]\(#[^()]*\).{0,30}"  # a line of the contents
+    r"|(?:\[?!\[[^\[\]]*\]\([^()]*\)(?:\]\([^()]*\))? ?)+"  # pictures and badges
+    r"|\|.*\|"  # a table's row
 )
+_FOLD = re.compile(r"</?(?:details|summary)\b[^<>]*>")
+_FRONT_MATTER = re.compile(
+    r"\A---\n(?=[a-z])(?:[a-z][\w-]*:.*\n|[ -] .*\n){1,100}+---$", re.MULTILINE
+)
+_CITATION = re.compile(r"^ *```\w*\s+@\w+\{[^`]{1,5000}```", re.MULTILINE)
 _WIDEST_WRAP = 200
 _MOST_TITLE_LINES = 3
 _WHOLE_ABSTRACT = 600
@@ -60,7 +70,9 @@ class _Layout:
 
 
 def outline(text: str) -> list[Piece]:
-    blocks = list(_blocks(text))
+    for aside in (_FRONT_MATTER, _CITATION):
+        text = aside.sub(lambda match: "\n" * match[0].count("\n"), text)
+    blocks = list(_blocks(unescaped(text)))
     wraps = [width for block in blocks if (width := _wrap_width(block))]
     with_prose = sum(any(map(_is_prose, block)) for block in blocks)
     layout = _Layout(median_high(wraps) if len(wraps) * 2 >= with_prose > 0 else 0, with_prose > 1)
@@ -84,6 +96,8 @@ def _blocks(text: str) -> Iterator[list[Piece]]:
 
 def _classify(line: str, number: int, previous: Piece | None) -> Piece | None:
     text = " ".join(line.split())
+    if "<" in text:
+        text = _FOLD.sub(" ", without_buttons(text)).strip()
     if text.startswith("> ") or text == ">":
         text = text.lstrip("> ")
     if not text or _FURNITURE.fullmatch(text):

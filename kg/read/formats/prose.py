@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from kg.read.identifiers import known_venue, venue_and_year
+from kg.read.markup.links import without_links
 
 NUMBERING = re.compile(r"(?:\d{1,5}[.)]|\[\d{1,5}\]|[-*+•]|Paper \d{1,5}[:.]) ")
 _SENTENCE_END = re.compile(r"(?:[.!?。][\"'”’)\]}*_$]{0,3}|://\S+)$")
@@ -22,7 +23,7 @@ _OPENING_WORDS = frozenset(
     Many Most Existing Current Modern It How What""".split()
 )
 _WORD = re.compile(r"[A-Za-z]{3,}")
-_BETWEEN_NAMES = re.compile(r",? and |[,;·] ")
+_BETWEEN_NAMES = re.compile(r",? and | ?[,;·] ?")
 _LONGEST_IN_SENTENCE_CASE = 170
 _LONGEST_TITLE = 250
 
@@ -36,13 +37,15 @@ def speaks_as_a_paper(text: str) -> bool:
 
 
 def could_be_title(text: str) -> bool:
+    is_link = "](" in text and unnumbered(text).lstrip("*").startswith("[")
+    text = without_links(text) if is_link else text
     if len(text) > _LONGEST_TITLE or _SECOND_SENTENCE.search(text) or speaks_as_a_paper(text):
         return False
     if len(text) > _LONGEST_IN_SENTENCE_CASE and not is_title_case(text):
         return False
     if text.rstrip("\"'”’)*_").endswith((".", "。")):
         return len(text.split()) > 3 and is_title_case(text)
-    return "://" not in text or unnumbered(text).lstrip("*").startswith("[")
+    return "://" not in text
 
 
 def is_title_case(text: str) -> bool:
@@ -65,6 +68,7 @@ def turns_to_prose(title: str, following: str) -> bool:
 
 def names_a_list(text: str) -> bool:
     """Whether a line is plainly a heading such as "ICLR 2025 Papers", and so no paper's title."""
+    text = without_links(text)
     if len(text) > _LONGEST_TITLE:
         return False
     venue, year = venue_and_year(text)
@@ -78,9 +82,11 @@ def names_a_list(text: str) -> bool:
 
 def is_byline(text: str) -> bool:
     """Whether a line is a list of names: some people write theirs in lower case, or as one word."""
-    names = [name.split() for name in _BETWEEN_NAMES.split(text.strip("*_"))]
+    names = [name.split() for name in _BETWEEN_NAMES.split(without_links(text).strip("*_"))]
     usual = [1 < len(name) < 5 and name[0][0].isupper() and name[-1][0].isupper() for name in names]
-    return ":" not in text and max(map(len, names)) < 6 and sum(usual) * 2 >= len(usual)
+    return (
+        ":" not in without_links(text) and max(map(len, names)) < 6 and sum(usual) * 2 >= len(usual)
+    )
 
 
 def unnumbered(text: str) -> str:

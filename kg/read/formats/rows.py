@@ -1,23 +1,23 @@
-"""What CSV files and workbooks share: finding the header, and making a paper of each row."""
+"""What all tables share: finding the header, and making a paper of each row."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 from typing import NamedTuple
 
 from kg.errors import KGError
 from kg.read.columns import Columns
-from kg.read.paper import paper_from_record
+from kg.read.records import Records, listed
 from kg.records import Paper, Skipped
 
 ROWS_ABOVE_HEADER = 50
 _LONGEST_NAME = 120
-_NAMES_SHOWN = 30
 _NARROWEST_TABLE = 3  # a remark above the header may well fill two cells
 
 
 class Row(NamedTuple):
     place: str
     cells: list[str]
+    shared: Mapping[str, object] = {}  # the fields that its heading gives it
 
 
 def header_scores(rows: list[list[str]], columns: Columns) -> list[int]:
@@ -35,25 +35,39 @@ def header_scores(rows: list[list[str]], columns: Columns) -> list[int]:
     return scores
 
 
+def read_tables(tables: dict[str, list[Row]], records: Records) -> Iterator[Paper | Skipped]:
+    """Several tables, each under its place. Those without an abstract column are reported."""
+    refusals = {}
+    for place, rows in tables.items():
+        try:
+            yield from read_rows(iter(rows), place, records)
+        except KGError as error:
+            refusals[place] = error
+    if refusals and len(refusals) == len(tables):
+        raise next(iter(refusals.values()))
+    for place, refusal in refusals.items():
+        yield Skipped(place, str(refusal).removeprefix(f"{place}: ").rstrip("."))
+
+
 def read_rows(
-    rows: Iterator[Row | Skipped], name: str, columns: Columns, delimiter: str | None = None
+    rows: Iterator[Row | Skipped], name: str, records: Records, delimiter: str | None = None
 ) -> Iterator[Paper | Skipped]:
     top = list(islice(rows, ROWS_ABOVE_HEADER))
     candidates = [row for row in top if isinstance(row, Row)]
     if not candidates:
         yield from (row for row in top if isinstance(row, Skipped))
         return
-    scores = header_scores([row.cells for row in candidates], columns)
+    scores = header_scores([row.cells for row in candidates], records.columns)
     best = candidates[scores.index(max(scores))]
     if not max(scores):
         best = max(candidates[:5], key=lambda row: sum(map(bool, row.cells)))
     header = _trimmed([cell.strip() for cell in best.cells])
-    abstract = _abstract_column(header, name, columns)
+    abstract = _abstract_column(header, name, records.columns)
     for row in chain(top[top.index(best) + 1 :], rows):
         if isinstance(row, Skipped):
             yield row
         elif _trimmed([cell.strip() for cell in row.cells]) != header:  # exports joined end to end
-            yield _paper(row, header, abstract, columns, delimiter)
+            yield _paper(row, header, abstract, records, delimiter)
 
 
 def _trimmed(cells: list[str]) -> list[str]:
@@ -62,7 +76,7 @@ def _trimmed(cells: list[str]) -> list[str]:
 
 
 def _abstract_column(header: list[str], name: str, columns: Columns) -> int:
-    names = ", ".join(repr(cell[:40]) for cell in header[:_NAMES_SHOWN] if cell)
+    names = listed(header)
     if lacking := columns.lacking(header):
         raise KGError(f"{name}: has no column {lacking[0]!r}. Its columns are {names}.")
     found = columns.match(header).get("abstract")
@@ -77,7 +91,7 @@ def _abstract_column(header: list[str], name: str, columns: Columns) -> int:
 
 
 def _paper(
-    row: Row, header: list[str], abstract: int, columns: Columns, delimiter: str | None
+    row: Row, header: list[str], abstract: int, records: Records, delimiter: str | None
 ) -> Paper | Skipped:
     cells = _trimmed(row.cells)
     if delimiter and len(cells) > len(header):
@@ -91,4 +105,5 @@ def _paper(
     record = dict.fromkeys(header, "")
     for column, cell in zip(header, cells, strict=False):
         record[column] = record[column] or cell
-    return paper_from_record(record, row.place, columns)
+    filled = {field: value for field, value in records.fields(record).items() if value}
+    return records.paper({**row.shared, **filled}, row.place)

@@ -1,15 +1,16 @@
-"""Flattens the JSON records of OpenReview, OpenAlex, Semantic Scholar, arXiv and CSL."""
+"""Flattens the JSON records of OpenReview, OpenAlex, Semantic Scholar, arXiv, CSL and others."""
 
 import re
 from datetime import UTC, datetime
 from typing import Any
 
-from kg.read.identifiers import find_year, venue_and_year
+from kg.read.identifiers import find_year, known_venue, venue_and_year
 
 Record = dict[str, Any]
 
 _GROUP = re.compile(r"(?:aclweb\.org/|thecvf\.com/)?([^/.]+)[^/]*(?:/[A-Za-z]+)?/(\d{4})(?:/|$)")
 _DECISION = re.compile(r"desk.rejected|rejected|withdrawn|submitted|oral|spotlight|poster", re.I)
+_PAGE_YEAR = re.compile(r"/virtual/(\d{4})/")
 _LAST_MILLISECOND = 4e12
 
 
@@ -18,14 +19,14 @@ def flattened(record: Record) -> Record:
     if isinstance(record.get("content"), dict) and "abstract" not in record:
         return _openreview(record)
     if "abstract_inverted_index" in record or "authorships" in record:
-        return record | _openalex(record)
+        return {"abstract_inverted_index": None} | record | _openalex(record)
     if "externalIds" in record:
         known = _inner(record, "externalIds")
         return record | _present(doi=known.get("DOI"), arxiv=known.get("ArXiv"))
     if "authors_parsed" in record or "update_date" in record:
         return record | _arxiv_dump(record)
-    if "ENTRYTYPE" in record:  # a BibTeX entry that bibtexparser wrote as JSON
-        return record | {"ID": None, "citekey": record.get("ID")}
+    if "virtualsite_url" in record:
+        return _conference_site(record) | record
     if _is_csl(record):
         return record | _csl(record)
     return record
@@ -77,20 +78,18 @@ def _year_of(milliseconds: Any) -> int | None:
 
 
 def _openalex(work: Record) -> Record:
-    """OpenAlex gives an abstract as each word with the list of its positions."""
-    placed = [
-        (position, word)
-        for word, positions in _inner(work, "abstract_inverted_index").items()
-        if isinstance(positions, list)
-        for position in positions
-        if isinstance(position, int)
-    ]
     location = _inner(work, "primary_location")
     venue = _inner(location, "source") or _inner(work, "host_venue")
-    return {"abstract_inverted_index": [word for _, word in sorted(placed)]} | _present(
+    return _present(
         venue=venue.get("display_name") or location.get("raw_source_name"),
         url=location.get("landing_page_url"),
     )
+
+
+def _conference_site(event: Record) -> Record:
+    """Its page is as /virtual/2025/poster/7, and `sourceurl` is the address of its track."""
+    year = _PAGE_YEAR.search(str(event["virtualsite_url"]))
+    return _present(venue=known_venue(str(event.get("sourceurl"))), year=year and year[1])
 
 
 def _arxiv_dump(record: Record) -> Record:
@@ -122,6 +121,7 @@ def _csl(item: Record) -> Record:
     issued = item.get("issued")
     key = item.get("id")
     is_key = isinstance(key, str) and "/" not in key and not key.isdigit()
+    first_venue = {"container-title": _first(item.get("container-title"))}  # Crossref lists them
     return {"id": None, "issued": find_year(str(issued))} | _present(
-        citekey=item.get("citation-key") or (key if is_key else None)
+        citekey=item.get("citation-key") or (key if is_key else None), **first_venue
     )

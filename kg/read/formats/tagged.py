@@ -1,79 +1,89 @@
-"""RIS and Web of Science text: a two-letter tag a field, and ER to end each record.
+"""Text with a tag before each field: RIS, and the formats of Web of Science, PubMed and others.
 
-rispy is not used: it gives no line numbers, and drops in silence both a last record that is cut
-short and every AB line after the first.
+rispy is not used: it reads only the first two, gives no line numbers, and drops in silence both a
+last record that is cut short and every AB line after the first.
 """
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from kg.errors import KGError
-from kg.read.columns import Columns
-from kg.read.formats.prose import unwrapped
-from kg.read.paper import make_paper
+from kg.read.formats.prose import ends_sentence, unwrapped
+from kg.read.records import Records
 from kg.read.source import Source
 from kg.records import Paper, Skipped
 
-Tags = dict[str, list[list[str]]]  # for each tag, the lines of each of its uses
-
-RIS_START = re.compile(r"^ ?TY {1,2}- ", re.MULTILINE)
-_RIS_TAG = re.compile(r" ?([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)")
-_WOS_TAG = re.compile(r"([A-Z][A-Z0-9])(?: |$)")
-_RIS_FIELDS = {
-    "abstract": "AB N2",
-    "title": "TI T1",
-    "authors": "AU A1",
-    "year": "PY Y1 DA",
-    "venue": "T2 JF JO C3 BT JA",
-    "url": "UR",
-    "doi": "DO",
-    "arxiv": "AN",
-}
-_WOS_FIELDS = {
-    "abstract": "AB",
-    "title": "TI",
-    "authors": "AF AU",
-    "year": "PY EA",
-    "venue": "SO",
-    "doi": "DI",
-}
+Tags = dict[str, list[str]]  # for each tag, the text of each of its uses
 
 
-def read(source: Source, columns: Columns) -> Iterator[Paper | Skipped]:
-    is_ris = bool(RIS_START.search(source.start))
-    for line, tags in _records(source, *((_RIS_TAG, "TY") if is_ris else (_WOS_TAG, "PT"))):
-        fields: dict[str, object] = {}
-        for field, usual in (_RIS_FIELDS if is_ris else _WOS_FIELDS).items():
-            wanted = [columns.chosen.get(field, "").upper(), *usual.split()]
-            uses: list[list[str]] = next(
-                (tags[tag] for tag in wanted if any(map(any, tags.get(tag, [])))), []
-            )
-            if field == "authors":
-                fields[field] = [name for use in uses for name in use]
-            else:
-                fields[field] = [
-                    unwrapped(use) for use in uses[: None if field == "abstract" else 1]
-                ]
-        yield make_paper(fields, source.place(line))
+@dataclass(frozen=True)
+class Dialect:
+    sign: str  # how its first record begins
+    tag: str  # the start of a line that begins a field
+    opener: str
+    closer: str | None = None
 
 
-def _records(
-    source: Source, tag_pattern: re.Pattern[str], opener: str
-) -> Iterator[tuple[int, Tags]]:
-    tags: Tags = {}
-    start = 0
+_TWO_LETTERS = r"([A-Z][A-Z0-9])(?: |$)"
+_DIALECTS = (
+    Dialect(r" ?TY\s{1,2}[-–] ", r" ?([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)", "TY", "ER"),
+    Dialect(r"PT [A-Z]\s+[A-Z][A-Z0-9] |FN .{0,80}\nVR ", _TWO_LETTERS, "PT", "ER"),
+    Dialect(r"PMID- ?\d+\s+[A-Z]{2,4} {0,2}- ", r"([A-Z]{2,4}) {0,2}-(?: |$)", "PMID"),
+    Dialect(r"%0 [A-Z].*\s+%\S ", r"(%\S)(?: |$)", "%0"),
+    Dialect(r"RT [A-Z][a-z].*\s+[A-Z][A-Z0-9] ", _TWO_LETTERS, "RT"),
+)
+
+
+def dialect_of(start: str) -> Dialect | None:
+    return next((one for one in _DIALECTS if re.search(f"^(?:{one.sign})", start, re.M)), None)
+
+
+def read(source: Source, records: Records) -> Iterator[Paper | Skipped]:
+    dialect = dialect_of(source.start.strip())
+    assert dialect
+    for line, tags in _tagged_records(source, dialect):
+        fields = records.fields({tag: [use for use in uses if use] for tag, uses in tags.items()})
+        for field, uses in fields.items():
+            if isinstance(uses, list):
+                fields[field] = _value(field, uses)
+        yield records.paper(fields, source.place(line))
+
+
+def _value(field: str, uses: list[str]) -> list[str]:
+    if field == "authors":
+        return [name for use in uses for name in re.split(r"\n|;(?= )", use)]
+    texts = list(dict.fromkeys(unwrapped(use.split("\n")) for use in uses))
+    return texts if field in ("abstract", "url") else texts[:1]
+
+
+def _tagged_records(source: Source, dialect: Dialect) -> Iterator[tuple[int, Tags]]:
+    pattern = re.compile(dialect.tag)
+    tags: dict[str, list[list[str]]] = {}
     field: list[str] = []
+    start, line = 0, ""
+
+    def record() -> tuple[int, Tags]:
+        return start, {tag: ["\n".join(use).strip() for use in uses] for tag, uses in tags.items()}
+
     for number, line in enumerate(source.lines(), 1):
-        match = tag_pattern.match(line.rstrip())
-        tag = match[1] if match else None
-        if tags and tag in ("ER", opener):
-            yield start, tags
+        match = pattern.match(line.rstrip())
+        if match and tags and match[1] in (dialect.closer, dialect.opener):
+            yield record()
             tags = {}
-        if match and (tags or tag == opener):
+        if match and (tags or match[1] == dialect.opener):
             start = start if tags else number
             field = [line[match.end() :].strip()]
             tags.setdefault(match[1], []).append(field)
         elif tags and line.strip():
             field.append(line.strip())
-    if tags:
+    if tags and dialect.closer:
         raise KGError(f"{source.place(start)}: the file is cut short: this record has no ER line.")
+    if not line.endswith("\n") and _is_half_an_abstract(field, tags):
+        raise KGError(f"{source.place(start)}: the file is cut short, in this record's abstract.")
+    if tags:
+        yield record()
+
+
+def _is_half_an_abstract(field: list[str], tags: dict[str, list[list[str]]]) -> bool:
+    return field in tags.get("AB", tags.get("%X", [])) and not ends_sentence(field[-1])

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from kg.read.columns import Columns
 from kg.read.formats import prose
+from kg.read.formats.headings import Headings
 from kg.read.formats.outline import ASIDE, HEADING, PROSE, RULE, Piece, outline
+from kg.read.formats.remarks import without_remarks
 from kg.read.identifiers import venue_and_year
 from kg.read.paper import NO_ABSTRACT, make_paper
+from kg.read.records import Records
 from kg.read.source import Source
 from kg.records import Paper, Skipped
 
@@ -17,7 +19,6 @@ from kg.records import Paper, Skipped
 _LONGEST_ABSTRACT = 3000
 _FEWEST_WORDS = 4
 _LONGEST_PREFACE = 400
-_LINKED_TITLE = re.compile(r"\[(.{1,500})\]\((https?://[^\s()]+)\)")
 _ADDRESS = re.compile(r"https?://[^\s<>()\[\]]+")
 
 
@@ -47,25 +48,27 @@ class _Section:
         return self.fields.get(self.last_label) == ""
 
 
-def read(source: Source, columns: Columns) -> Iterator[Paper | Skipped]:
-    sections = _sections(outline(source.text()))
+def read(source: Source, records: Records) -> Iterator[Paper | Skipped]:
+    sections = _sections(without_remarks(outline(source.text())))
     filled = [section for section in sections if section.has_text]
     titled = sum(section.is_titled for section in filled[1:])
     has_titles = any(section.is_titled and len(section.paragraphs) < 2 for section in filled)
-    shared: dict[str, object] = {}
+    headings = Headings()
     for section, following in pairwise([*sections, _Section(0)]):
         opens_file = section is sections[0]
         if section.heading and _heads_a_list(section, following, opens_file, has_titles):
-            venue, year = venue_and_year(section.heading.text)
-            if venue or year:
-                shared = {"venue": venue or shared.get("venue"), "year": year}
+            text, level = section.heading.text, section.heading.level
+            is_of_file = opens_file and _is_title_of_file(section, following)
+            headings.enter(text, level, is_of_file=is_of_file)
             section.heading = None
             if opens_file and 0 < titled == len(filled) - 1 and _is_preface(section):
                 place = source.place(section.paragraphs[0].line)
                 yield Skipped(place, "a preface, not an abstract")
                 continue
+        elif section.heading:
+            headings.leave_deeper(section.heading.level)
         if section.has_text:
-            yield from _papers(section, shared, source, alone=len(filled) == 1)
+            yield from _papers(section, headings.shared(), source, alone=len(filled) == 1)
         elif section.is_titled:
             yield Skipped(source.place(section.line), NO_ABSTRACT)
 
@@ -136,7 +139,8 @@ def _heads_a_list(
         return False
     is_above = bool(below and heading.level and not 0 < below.level <= heading.level)
     if not section.paragraphs:
-        return opens_file or is_above or "title" in following.fields
+        is_dated = len(heading.text.split()) <= 4 and bool(venue_and_year(heading.text)[1])
+        return opens_file or is_above or is_dated or "title" in following.fields
     if opens_file and is_above and _is_preface(section):
         return True
     if len(section.paragraphs) == 1:
@@ -146,6 +150,13 @@ def _heads_a_list(
         return is_long or not has_titles
     is_list = is_long or len(section.paragraphs) > 2 or bool(venue_and_year(heading.text)[1])
     return opens_file and is_list and not following.is_titled
+
+
+def _is_title_of_file(first: _Section, following: _Section) -> bool:
+    """Whether the first heading has no papers of its own: the next one is of its level."""
+    if not first.heading or not following.heading or first.has_text:
+        return False
+    return following.heading.level == first.heading.level
 
 
 def _is_preface(section: _Section) -> bool:
@@ -163,12 +174,7 @@ def _papers(
 ) -> Iterator[Paper | Skipped]:
     fields = shared | section.fields
     if section.heading:
-        link = _LINKED_TITLE.fullmatch(section.heading.text.strip("*"))
-        fields = (
-            {"title": link[1], "url": link[2]} if link else {"title": section.heading.text}
-        ) | fields
-    if address := _ADDRESS.search(section.fields.get("url", "")):
-        fields["url"] = address[0]
+        fields = {"title": section.heading.text} | fields
     if "abstract" in fields:  # the other paragraphs are remarks on the paper
         yield make_paper(fields, source.place(section.line))
         return

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from kg.read.markup.latex import from_latex
-from kg.read.markup.markdown import from_markdown
+from kg.read.markup.markdown import from_markdown, unescaped
 from kg.read.markup.masking import mask, unmask
 from kg.read.markup.tags import from_tags
 
@@ -33,7 +33,7 @@ def plain_text(text: str, *, bibtex: bool = False) -> str:
         return text
     if bibtex and _ESCAPED_MARKUP.search(text):
         return plain_text(unmask(from_latex(text, bibtex=True)))
-    text = _ADDRESS.sub(_mask_address, from_tags(text))
+    text = _ADDRESS.sub(_mask_address, from_tags(text if bibtex else unescaped(text)))
     return one_line(unmask(from_markdown(from_latex(text, bibtex=bibtex))))
 
 

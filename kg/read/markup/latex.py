@@ -16,6 +16,7 @@ _DELIMITER = re.compile(r"\\.|\$\$?")
 _CLOSER = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
 _DOUBLED_BACKSLASH = re.compile(r"\\\\(?=[%{}_#&]|(?:text|math)[a-z]{2,3}\{|emph\{|url\{)")
 _ESCAPED_FORMULA = re.compile(r"\\\$([^\s$]{1,80})\\\$(?![\d.])")
+_ESCAPED_CITATION = re.compile(r"\\\[(\d[\d, –-]{0,30})\\\]")
 _PROSE = re.compile(r"(?<![\\\w{])[A-Za-z]{2,}\b")
 _PRICE_THEN_PROSE = re.compile(r"[\d.,]{1,20}[kKMB]?[,.;)] [A-Za-z]{2,} [^\\]*$")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|[^\\{}^_~&]+|.", re.DOTALL)
@@ -24,7 +25,7 @@ _OPTION = re.compile(r"\*?(?:\[([^\[\]{}]{0,80})\])*(?=\{)")
 _ONE_TERM = re.compile(r"[-−]?[\w.#*′∞⊤]*|√?\([^()]*\)")
 _ACCENTED = re.compile(r"\{(?:\\?[A-Za-z])?\}|\\[ij]\b|[A-Za-z]")
 _OPERAND = ("{", " {", "\\", *"0123456789", *(f" {digit}" for digit in range(10)))
-_ESCAPES = {"\\": " ", ",": " ", ";": " ", ":": " ", " ": " ", "!": "", "/": "", "-": "", "|": "‖"}
+_ESCAPES = {"\\": " ", ",": " ", ";": " ", ":": " ", " ": " ", "!": "", "/": "", "|": "‖"}
 
 
 def from_latex(text: str, *, bibtex: bool = False) -> str:
@@ -32,6 +33,8 @@ def from_latex(text: str, *, bibtex: bool = False) -> str:
         text = _DOUBLED_BACKSLASH.sub(r"\\", text)
     if "\\$" in text and not bibtex:
         text = _ESCAPED_FORMULA.sub(r"$\1$", text)
+    if "\\[" in text:
+        text = _ESCAPED_CITATION.sub(r"[\1]", text)
     if "~" in text:
         text = _TIE.sub(" ", text)
     if "$" in text or "\\(" in text or "\\[" in text:
@@ -167,7 +170,8 @@ class _Reader:
         if name in symbols.ACCENTS and (accented := self._accented(name)):
             return accented
         if not name.isalpha():
-            return _ESCAPES.get(name, mask(name))
+            # In BibTeX it only allows a line break; elsewhere it is Markdown's escaped hyphen.
+            return "" if name == "-" and self._bibtex else _ESCAPES.get(name, mask(name))
         if name in symbols.SWITCHES:
             if not math:
                 self._skip_space()
@@ -180,6 +184,10 @@ class _Reader:
         if with_arguments is not None:
             return with_arguments
         printed = symbols.symbol(name)
+        if printed is None and symbols.is_placeholder(name):
+            printed = f"\\{name}"  # "we propose sys" would read as a name, "our method" as none
+            if self._next() == "{" and (argument := self._argument(math)):
+                return f"{mask(printed)} {argument}"
         if printed is None and self._next() == "{":
             # The authors' own command: its name may be the method's, and its argument is words.
             argument = self._argument(math)

@@ -12,6 +12,16 @@ _OPENING_QUOTE = re.compile(r"(?<![\w`])`(?=[^`]{1,200}?['’])")
 _CLOSING_QUOTES = re.compile(r"(?<!\b[a-z])''(?!')|(?<=[A-Za-z] [a-z])''(?![('])")
 _MARKS = re.compile(r"\*+|_+")
 _LONGEST_RUN = 3
+_ESCAPED = re.compile(r"\\([\\_*\[\]()~`>#+=|{}.!-])")
+_STOP_OR_HYPHEN = re.compile(r"\\?(?:\.(?!\S)|(?<=[\w\\])-(?=\w))")
+
+
+def unescaped(text: str) -> str:
+    """Undo the work of a program that put a backslash before every mark, full stops included."""
+    if "\\." not in text and "\\-" not in text:
+        return text
+    escaped = [mark[0] == "\\" for mark in _STOP_OR_HYPHEN.findall(text)]
+    return _ESCAPED.sub(r"\1", text) if sum(escaped) * 2 > len(escaped) else text
 
 
 def from_markdown(text: str) -> str:

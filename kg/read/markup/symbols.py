@@ -1,5 +1,6 @@
 """What LaTeX's commands stand for. pylatexenc supplies the long tail of symbols."""
 
+import re
 from functools import lru_cache
 
 ACCENTS = {
@@ -52,6 +53,7 @@ OPERATORS = frozenset(
 _SPELT = {
     "eg": "e.g.",
     "ie": "i.e.",
+    "etc": "etc.",
     "etal": "et al.",
     "wrt": "w.r.t.",
     "LaTeX": "LaTeX",
@@ -85,6 +87,13 @@ _SPELT = {
     "quad": " ",
     "qquad": " ",
 }
+# What authors call a command that holds their system's name, as against one that spells it.
+_PLACEHOLDER = re.compile(
+    r"(?:ours?|my|the|proposed|method|model|sys(?:tem)?|alg(?:o|orithm)?|approach|framework|tool"
+    r"|agent|paper|project|data(?:set)?|bench(?:mark)?|acronym|\w?name|full|short|abbr(?:ev)?|abv"
+    r"|bold|(?:no)?space){1,4}",
+    re.IGNORECASE,
+)
 _RAISABLE = "0123456789-−"
 _RAISE = str.maketrans(_RAISABLE, "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _ALREADY_HIGH = {"∘": "°", "TM": "™", "+": "+", "++": "++", "*": "*", "∗": "*", "′": "′", "†": "†"}
@@ -99,6 +108,10 @@ def symbol(command: str) -> str | None:
 
     printed = getattr(get_default_latex_context_db().get_macro_spec(command), "simplify_repl", "")
     return printed if isinstance(printed, str) and len(printed.strip()) == 1 else None
+
+
+def is_placeholder(command: str) -> bool:
+    return bool(_PLACEHOLDER.fullmatch(command))
 
 
 def superscript(text: str) -> str | None:

@@ -12,6 +12,12 @@ _TAG = re.compile(
 _RAISED = re.compile(r"<sup>([^<>]{1,20})</sup>", re.IGNORECASE)
 _LINK = re.compile(r"""<a href=["'](https?://[^"'<> ]{1,500})["'][^<>]{0,200}>([^<>]{0,500})</a>""")
 _AUTOLINK = re.compile(r"<(https?://[^\s<>]+)>")
+_SUMMARY = re.compile(r"<summary>(.{0,600}?)</summary>")
+# The words on the button that unfolds a text, or the text's own first words, cut off.
+_BUTTON = re.compile(
+    r"\W*(?:(?:click|expand|show|view|read|see)\b.{0,40}|\S*(?: \S+){0,2}|.*(?:\.\.\.|…))", re.I
+)
+_ABSTRACT_HEADING = re.compile(r"^<((?:jats:)?title|h\d)>abstract:?</\1>", re.IGNORECASE)
 _BLOCKS = frozenset(
     """p br div li ul ol h1 h2 h3 h4 h5 h6 sec title list list-item abstract abstracttext
     blockquote details summary disp-formula""".split()
@@ -28,6 +34,7 @@ def from_tags(text: str) -> str:
         text = _ENTITY.sub(_character, text)
     if "<" not in text:
         return text
+    text = _ABSTRACT_HEADING.sub("", without_buttons(text))
     text = _LINK.sub(lambda match: linked(match[2], match[1]), _AUTOLINK.sub(r"\1", text))
     text = _RAISED.sub(lambda match: superscript(match[1].strip()) or match[1], text)
     closed = {name.lower() for slash, _, name, _ in _TAG.findall(text) if slash}
@@ -42,6 +49,13 @@ def from_tags(text: str) -> str:
         return "" if is_tag and (prefix or name in _INLINE) else match[0]
 
     return _TAG.sub(replace, text)
+
+
+def without_buttons(text: str) -> str:
+    """The <summary> of a folded text is no part of it, unless it says something, as a title."""
+    return _SUMMARY.sub(
+        lambda match: "" if _BUTTON.fullmatch(_TAG.sub("", match[1]).strip()) else match[0], text
+    )
 
 
 def linked(label: str, address: str) -> str:

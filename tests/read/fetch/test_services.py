@@ -1,78 +1,25 @@
-"""Against a loopback server that answers in the services' shapes. Nothing really waits."""
-
-import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from types import SimpleNamespace
-from urllib.parse import parse_qsl, urlsplit
+"""OpenReview and arXiv, against stand-ins that refuse what the real services refuse."""
 
 import pytest
 
 from kg.cli import main
 from kg.errors import KGError, UsageError
 from kg.read import read_input
-from kg.read.fetch import arxiv, fetch_arxiv, fetch_openreview, openreview, service
+from kg.read.fetch import arxiv, fetch_arxiv, fetch_openreview
 from tests.read.writing import MOSS, atom_entry, atom_feed
 
 ICLR = "ICLR.cc/2025/Conference"
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        url = urlsplit(self.path)
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        request = SimpleNamespace(
-            path=url.path,
-            query=dict(parse_qsl(url.query)),
-            body=json.loads(body or "{}"),
-            token=self.headers.get("Authorization"),
-        )
-        site = self.server
-        site.requests.append(request)
-        status, answer, *headers = site.faults.get(len(site.requests)) or site.answer(request)
-        if status is None:  # the connection drops
-            return
-        content = (answer if isinstance(answer, str) else json.dumps(answer)).encode()
-        self.send_response(status)
-        for header in [*headers, ("Content-Length", str(len(content)))]:
-            self.send_header(*header)
-        self.end_headers()
-        self.wfile.write(content)
-
-    do_POST = do_GET
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(autouse=True)
-def site(monkeypatch, tmp_path):
-    """`answer` replies to each request, unless `faults` has a reply under its number."""
-    server = HTTPServer(("127.0.0.1", 0), Handler)
-    server.requests, server.faults, server.waits = [], {}, []
-    address = f"http://127.0.0.1:{server.server_port}"
-    for name, path in {"ARXIV": "arxiv", "OPENREVIEW": "v2", "OPENREVIEW_V1": "v1"}.items():
-        monkeypatch.setenv(f"KG_{name}_URL", f"{address}/{path}")
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.delenv("OPENREVIEW_USERNAME", raising=False)
-    monkeypatch.delenv("OPENREVIEW_PASSWORD", raising=False)
-    monkeypatch.setattr(service, "time", SimpleNamespace(sleep=server.waits.append))
-    monkeypatch.setattr(arxiv, "_PAGE", 2)
-    monkeypatch.setattr(openreview, "_PAGE", 2)
-    monkeypatch.chdir(tmp_path)
-    thread = threading.Thread(target=server.serve_forever, args=(0.01,))
-    thread.start()
-    yield server
-    server.shutdown()
-    thread.join()
-    server.server_close()
+TOKEN = "moss-token"
+ASKABLE = {"content.venueid", "invitation", "details", "sort", "limit", "after"}
 
 
 def arxiv_with(total):
     def answer(request):
         start, size = int(request.query["start"]), int(request.query["max_results"])
+        if start + size > 10_000:
+            return 500, "Internal Server Error"
         numbers = range(total)[start : start + size]
-        return 200, atom_feed([atom_entry(f"2501.0000{n}", MOSS) for n in numbers], total)
+        return 200, atom_feed([atom_entry(f"2501.{n:05}", MOSS) for n in numbers], total)
 
     return answer
 
@@ -84,16 +31,33 @@ def note(number, version, **content):
     return {"id": f"n{number}", "forum": f"n{number}", "content": content}
 
 
-def openreview_with(path, notes, key="content.venueid", value=ICLR):
+def openreview_with(path, notes, key="content.venueid", value=ICLR, others=None):
+    """`others` has the notes of more values."""
+
     def answer(request):
-        if request.path.endswith("/login"):
-            return 200, {"token": f"for{request.path}", "user": {"id": request.body["id"]}}
-        held = notes if (request.path, request.query.get(key)) == (path, value) else []
+        if request.path == "/v2/login":
+            return 200, {"token": TOKEN, "user": {"id": request.body["id"]}}
+        if request.token != f"Bearer {TOKEN}":
+            return 403, {"name": "ChallengeRequiredError"}
+        is_first_api = request.path == "/v1/notes"
+        if set(request.query) - ASKABLE - (set() if is_first_api else {"count"}):
+            return 400, {
+                "name": "ValidationError",
+                "message": "must NOT have additional properties",
+            }
+        by_value = {value: notes} | (others or {}) if request.path == path else {}
+        held = by_value.get(request.query.get(key), [])
         later = [each for each in held if each["id"] > request.query.get("after", "")]
-        count = {"count": len(held)} if "count" in request.query else {}
+        count = {"count": len(held)} if is_first_api or "count" in request.query else {}
         return 200, {"notes": later[: int(request.query["limit"])]} | count
 
     return answer
+
+
+@pytest.fixture(autouse=True)
+def _account(site, monkeypatch):
+    monkeypatch.setenv("OPENREVIEW_USERNAME", "ada@example.org")
+    monkeypatch.setenv("OPENREVIEW_PASSWORD", "moss")
 
 
 ACCEPTED = [note(n, 2, venue="ICLR 2025 Poster", primary_area="growth") for n in range(3)]
@@ -110,7 +74,7 @@ def test_the_command_fetches_a_venue(site, capsys):
     assert [(p.id, p.venue, p.year, p.decision, p.area) for p in read_input("iclr2025.jsonl")] == [
         (f"n{n}", "ICLR", 2025, "Poster", "growth") for n in range(3)
     ]
-    assert [request.query.get("after") for request in site.requests] == [None, "n1", "n2"]
+    assert [request.query.get("after") for request in site.requests] == [None, None, "n1", "n2"]
 
 
 def test_api_1_without_its_rejected_papers(site):
@@ -131,13 +95,35 @@ def test_an_old_venue_by_its_decision_replies(site):
     assert [(p.id, p.decision) for p in read_input("out.jsonl")] == [("n1", "Accept (Talk)")]
 
 
-def test_login_comes_from_the_environment(site, monkeypatch):
-    monkeypatch.setenv("OPENREVIEW_USERNAME", "ada@example.org")
-    monkeypatch.setenv("OPENREVIEW_PASSWORD", "moss")
+def test_one_login_serves_both_apis(site):
+    site.answer = openreview_with("/v1/notes", [note(0, 1)])
+    assert fetch_openreview("ICLR", 2025, "out.jsonl") == 1
+    logins = [request.body for request in site.requests if request.path.endswith("/login")]
+    assert logins == [{"id": "ada@example.org", "password": "moss"}]
+
+
+def test_a_guest_is_told_both_ways_on(site, monkeypatch):
+    monkeypatch.delenv("OPENREVIEW_USERNAME")
+    monkeypatch.delenv("OPENREVIEW_PASSWORD")
     site.answer = openreview_with("/v2/notes", ACCEPTED)
-    fetch_openreview("ICLR", 2025, "out.jsonl")
-    assert site.requests[0].body == {"id": "ada@example.org", "password": "moss"}
-    assert {request.token for request in site.requests[1:]} == {"Bearer for/v2/login"}
+    with pytest.raises(KGError, match=r"403.*OPENREVIEW_USERNAME.*kg fetch conference"):
+        fetch_openreview("ICLR", 2025, "out.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("year", "track"),
+    [(2023, "Track/Datasets_and_Benchmarks"), (2024, "Datasets_and_Benchmarks_Track")],
+)
+def test_neurips_comes_with_its_datasets_track_or_says_so(site, caplog, year, track):
+    main_track, track = f"NeurIPS.cc/{year}/Conference", f"NeurIPS.cc/{year}/{track}"
+    site.answer = openreview_with(
+        "/v2/notes", ACCEPTED[:2], value=main_track, others={track: ACCEPTED[2:]}
+    )
+    assert fetch_openreview("neurips", year, "all.jsonl") == 3
+    assert not caplog.text
+    site.answer = openreview_with("/v2/notes", ACCEPTED[:2], value=main_track)
+    assert fetch_openreview("neurips", year, "main.jsonl") == 2
+    assert track in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -151,9 +137,9 @@ def test_login_comes_from_the_environment(site, monkeypatch):
     ],
 )
 def test_openreview_is_asked_again(site, fault, wait):
-    site.answer, site.faults = openreview_with("/v2/notes", ACCEPTED), {2: fault}
+    site.answer, site.faults = openreview_with("/v2/notes", ACCEPTED), {3: fault}
     assert fetch_openreview("ICLR", 2025, "out.jsonl") == 3
-    assert site.waits == [0, 1, wait, 1]
+    assert site.waits == [0, 1, 1, wait, 1]
 
 
 @pytest.mark.parametrize(
@@ -167,9 +153,10 @@ def test_openreview_is_asked_again(site, fault, wait):
 )
 def test_a_failed_fetch_leaves_the_old_file(site, tmp_path, reply, message):
     (tmp_path / "out.jsonl").write_text("old")
-    site.faults, site.answer = {1: (200, {"notes": ACCEPTED[:2], "count": 3})}, lambda _: reply
+    site.faults = {1: (200, {"token": TOKEN}), 2: (200, {"notes": ACCEPTED[:2], "count": 3})}
+    site.answer = lambda _: reply
     with pytest.raises(KGError, match=message):
-        fetch_openreview("ICLR", 2025, "out.jsonl")
+        fetch_openreview("ICLR", 2025, "out.jsonl", force=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
@@ -196,6 +183,7 @@ def test_arxiv_pages_three_seconds_apart(site, total, limit):
         {2: (200, atom_feed([], 4))},
         {2: (200, atom_feed([], 4)[:-9])},
         {1: (429, "Rate exceeded."), 2: (503, "")},
+        {1: (406, "Not Acceptable")},
     ],
 )
 def test_arxiv_is_asked_again(site, faults):
@@ -203,6 +191,22 @@ def test_arxiv_is_asked_again(site, faults):
     assert fetch_arxiv("cat:cs.LG", "out.jsonl") == 4
     assert site.requests[0].query["search_query"] == "cat:cs.LG"
     assert min(site.waits[1:]) >= 3
+
+
+def test_arxiv_gives_its_first_10_000_results(site, monkeypatch):
+    monkeypatch.setattr(arxiv, "_PAGE", 3000)
+    site.answer = arxiv_with(25_000)
+    assert fetch_arxiv("moss", "out.jsonl", limit=10_000) == 10_000
+
+
+def test_only_force_writes_over_a_file(site, command, tmp_path):
+    site.answer = arxiv_with(1)
+    (tmp_path / "arxiv-moss.jsonl").write_text("mine")
+    status, _, errors = command("fetch", "arxiv", "moss")
+    assert (status, site.requests, (tmp_path / "arxiv-moss.jsonl").read_text()) == (1, [], "mine")
+    assert "--force" in errors
+    assert command("fetch", "arxiv", "moss", "--force")[0] == 0
+    assert ids("arxiv-moss.jsonl") == ["2501.00000"]
 
 
 COMPLAINT = "<entry><id>http://arxiv.org/api/errors#q</id><summary>bad field</summary></entry>"
@@ -230,6 +234,7 @@ def test_arxiv_failures_leave_no_file(site, tmp_path, reply, message):
         lambda: fetch_openreview("MOSSCON", 2025, "out.jsonl"),
         lambda: fetch_openreview("ICLR", None, "out.jsonl"),
         lambda: fetch_arxiv("moss", "out.jsonl", limit=0),
+        lambda: fetch_arxiv("moss", "out.jsonl", limit=10_001),
         lambda: fetch_arxiv(" ", "out.jsonl"),
         lambda: fetch_arxiv("moss", "graph.kg"),
     ],
