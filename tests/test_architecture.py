@@ -67,6 +67,10 @@ def test_only_training_imports_torch():
     assert {room for room, module in imports() if module.split(".")[0] == "torch"} == {"train"}
 
 
+def test_only_the_room_that_turns_off_its_telemetry_imports_onnx_runtime():
+    assert {room for room, module in imports() if module.startswith("onnxruntime")} == {"extract"}
+
+
 def test_importing_the_package_loads_nothing_heavy():
     heavy = {"spacy", "onnxruntime", "numpy", "neo4j", "rdflib", "networkx", "pyvis", "kglite"}
     script = "import sys, kg; print(*sys.modules)"

@@ -84,9 +84,15 @@ def is_short_for(short: str, long: str) -> bool:
         return False
     key = spelling_key(short)
     # Llama is a part of Llama-2-7B, but "neural tangent kernel" holds NTK by chance.
-    if key in spelling_key(long) and len(key) > 2 and key != initials(long):
+    is_part = key in spelling_key(long) and len(key) > 2 and key != initials(long)
+    if is_part and not _ends_in_an_initial(key, words):
         return False
     return abbreviates(short, long)
+
+
+def _ends_in_an_initial(key: str, words: tuple[str, ...]) -> bool:
+    """As CalmD does, for "Calm Decoding"."""
+    return len(words) > 1 and words[-1].isalpha() and key == "".join(words[:-1]) + words[-1][0]
 
 
 def without_brackets(form: str) -> list[str]:

@@ -92,3 +92,8 @@ def test_a_question_that_looks_the_name_up_itself_agrees(tmp_path):
     graph = graph_of(tmp_path / "graph.kg", papers(*facts))
     text = re.sub("//.*", "", shipped("queries/who-uses.cypher").read_text(encoding="utf-8"))
     assert [row["paper_id"] for row in graph.query(text, {"name": "SAM"})] == ["p0"]
+
+
+def test_a_short_name_that_begins_its_long_form_is_an_alias():
+    used = "Method*|uses|Calm Decoding|CalmD"
+    assert Joined(used, used).of(0).properties["aliases"] == ["Calm Decoding", "CalmD"]
