@@ -1,6 +1,7 @@
 """The node and edge types, as `schema/graph.toml` declares them."""
 
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
 
@@ -85,6 +86,7 @@ def _read_topics() -> dict[str, Topic]:
 
 
 TOPICS = _read_topics()  # areas too
+_TOPICS_BY_NAME = {topic.name: topic for topic in TOPICS.values()}
 
 ALWAYS_NAMED = {"Benchmark": True, "Task": False}  # the other types may be either
 
@@ -98,6 +100,17 @@ ROLE_EDGES: dict[tuple[str, str], str] = {
 
 def fits(edge_type: str, source_type: str, target_type: str) -> bool:
     return (source_type, target_type) in EDGES[edge_type].ends
+
+
+def topic_named(name: str) -> Topic:
+    """That of a node, whose id may differ: a paper can have taken it."""
+    return _TOPICS_BY_NAME[name]
+
+
+def topics_within(chosen: Iterable[Topic]) -> list[str]:
+    """Their ids, with an area's topics in its place."""
+    ids = {topic.id for topic in chosen}
+    return [one.id for one in TOPICS.values() if one.area and ids & {one.id, one.area}]
 
 
 def role_edge(role: str, entity_type: str) -> str:

@@ -243,10 +243,12 @@ def _contradiction(clash: str, files: Iterable[str]) -> KGError:
 def _warm(snapshot: Snapshot) -> None:
     """So that the first question starts quickly."""
     from kg.query.cypher.embedded import image_file
+    from kg.query.search.index import index_file
     from kg.store.name_index import names_file
 
     names_file(snapshot)
     image_file(snapshot)
+    index_file(snapshot)
 
 
 def _count_graph(snapshot: Snapshot, joined: Callable[[], Resolution]) -> GraphCounts:

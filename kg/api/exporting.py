@@ -6,8 +6,8 @@ import webbrowser
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from kg.api.arguments import several
 from kg.api.formats import check_ending, write_file
 from kg.errors import UsageError
 from kg.export.subset import select
@@ -39,23 +39,21 @@ def part_of(
     venues: Iterable[str],
     years: Iterable[int],
     entities: Iterable[str],
+    topics: Iterable[str],
 ) -> GraphData:
     if not 0 <= min_confidence <= 1:
         raise UsageError(f"A confidence is between 0 and 1, not {min_confidence}.")
     with open_names(snapshot) as names:
-        ids = [names.find(name)[0].id for name in _several(entities)]
+        ids = [names.find(name)[0].id for name in several(entities)]
+        topic_ids = [names.find(name, ["Topic"])[0].id for name in several(topics)]
     return select(
         snapshot.data,
         min_confidence=min_confidence,
-        venues=_several(venues),
-        years=_several(years),
+        venues=several(venues),
+        years=several(years),
         entity_ids=ids,
+        topic_ids=topic_ids,
     )
-
-
-def _several(values: Any) -> Any:
-    """Callers will write `venues="ICLR"` and `years=2025`."""
-    return [values] if isinstance(values, str | int) else values
 
 
 def node_named(snapshot: Snapshot, name: str) -> str:

@@ -6,6 +6,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kg.api.arguments import several
 from kg.api.formats import check_ending
 from kg.api.summary import Summary
 from kg.errors import KGError, UsageError, notify
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from kg.api.exporting import Exported
 
 TIMEOUT_SECONDS = 30.0
+SEARCH_LIMIT = 10
 _SECONDS_IN_USE = 24 * 3600
 _SLOW_TO_JOIN = 10_000  # papers
 
@@ -68,8 +70,24 @@ class Graph:
         snapshot = self._snapshot() if needs_file else None
         return answer(question, params or {}, snapshot, server, timeout, progress)
 
+    def search(
+        self,
+        words: str,
+        *,
+        limit: int = SEARCH_LIMIT,
+        venues: Iterable[str] = (),
+        years: Iterable[int] = (),
+        topics: Iterable[str] = (),
+    ) -> Rows:
+        """The papers that fit a reader's own words, a name or an author, the best first."""
+        from kg.query.search import search
+        from kg.query.search.choice import Choice
+
+        choice = Choice(several(venues), several(years))
+        return search(self._snapshot(), words, limit, choice, several(topics))
+
     def show(self, name: str, *, width: int | None = None) -> str:
-        """The card of an entity, by any alias, or of a paper; with `width`, wrapped to fit."""
+        """The card of an entity, by any alias, a topic or a paper; with `width`, wrapped to fit."""
         from kg.query.card import card
 
         return card(self._snapshot(), name, width)
@@ -82,6 +100,7 @@ class Graph:
         venues: Iterable[str] = (),
         years: Iterable[int] = (),
         entities: Iterable[str] = (),
+        topics: Iterable[str] = (),
         base_iri: str | None = None,
         force: bool = False,
     ) -> "Exported":
@@ -98,7 +117,7 @@ class Graph:
             raise KGError(
                 f"{path}: exists, and is no export. Name another file, or add --force to lose it."
             )
-        part = exporting.part_of(self._whole(), min_confidence, venues, years, entities)
+        part = exporting.part_of(self._whole(), min_confidence, venues, years, entities, topics)
         return exporting.write(part, Path(path), base_iri)
 
     def view(self, name: str | None = None) -> "Exported":

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 import kg
 from kg.api.formats import ENDINGS
+from kg.cli.answers import add_topic, add_venue_and_year
 from kg.cli.progress import busy
 
 
@@ -19,12 +20,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="P",
         help="leave out less sure facts (0 to 1)",
     )
-    parser.add_argument(
-        "--venue", action="append", default=[], metavar="NAME", help="only papers of this venue"
-    )
-    parser.add_argument(
-        "--year", action="append", default=[], type=int, help="only papers of this year"
-    )
+    add_venue_and_year(parser)
+    add_topic(parser)
     parser.add_argument(
         "--entity",
         action="append",
@@ -44,6 +41,7 @@ def run(arguments: Namespace) -> None:
             venues=arguments.venue,
             years=arguments.year,
             entities=arguments.entity,
+            topics=arguments.topic,
             base_iri=arguments.base_iri,
             force=arguments.force,
         )

@@ -1,17 +1,15 @@
 """`kg query`."""
 
 import argparse
-import sys
 
 import kg
 from kg.api.graph import TIMEOUT_SECONDS, Graph
+from kg.cli.answers import add_format, print_answer
 from kg.cli.load import add_server_arguments
 from kg.cli.progress import progress_bar
 from kg.cli.words import key_and_value
 from kg.errors import UsageError
 from kg.query.parameters import CommandLineValue
-from kg.query.table.cells import printable
-from kg.query.table.rows import FORMATS, Rows
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="a parameter of the query; give it once for each",
     )
-    parser.add_argument("--format", choices=FORMATS, default="table", help="(default: table)")
+    add_format(parser)
     parser.add_argument(
         "--sparql", action="store_true", help="QUERY is SPARQL, or names a question's SPARQL twin"
     )
@@ -63,18 +61,4 @@ def run(arguments: argparse.Namespace) -> None:
                 timeout=arguments.timeout,
                 progress=progress,
             )
-    _print(rows, arguments.format)
-    for note in rows.notes if rows else [*rows.notes, "No rows."]:
-        print(printable(note), file=sys.stderr)
-
-
-def _print(rows: Rows, format: str) -> None:
-    if format == "table" and sys.stdout.isatty():
-        from rich.console import Console
-
-        from kg.query.table.terminal import print_rows
-
-        print_rows(rows, Console())
-    else:
-        sys.stdout.write(rows.to_text(format))
-    sys.stdout.flush()
+    print_answer(rows, arguments.format)

@@ -9,7 +9,7 @@ from kg.api.graph import Graph
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "name", nargs="+", metavar="NAME", help="any alias of an entity, or a paper's id or title"
+        "name", nargs="+", metavar="NAME", help="an entity, a topic, or a paper's id or title"
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from kg.errors import KGError
 from kg.export.spellings import as_named_by
@@ -20,14 +21,18 @@ def select(
     venues: Iterable[str] = (),
     years: Iterable[int] = (),
     entity_ids: Iterable[str] = (),
+    topic_ids: Iterable[str] = (),
 ) -> GraphData:
     """What the chosen papers say with at least `min_confidence`.
 
-    A paper must be of one of `venues` (in any letter case), of one of `years`, and name one of
-    `entity_ids` or a version of one; an empty list asks nothing. Choosing no paper is an error.
+    A paper must be of one of `venues` (in any letter case), of one of `years`, in one of
+    the topics or areas `topic_ids`, and name one of `entity_ids` or a version of one; an empty
+    list asks nothing. Choosing no paper is an error.
     """
     venues, years, entity_ids = {venue.casefold() for venue in venues}, set(years), set(entity_ids)
-    if not (min_confidence or venues or years or entity_ids):
+    topic_ids = set(topic_ids)
+    is_choice = bool(venues or years or entity_ids or topic_ids)
+    if not (min_confidence or is_choice):
         return data
     papers = [node for node in data.nodes if node.type == "Paper"]
     chosen = {
@@ -38,15 +43,18 @@ def select(
     }
     if entity_ids:
         chosen &= papers_naming(data, with_versions(data, entity_ids), min_confidence)
-    if not chosen and (venues or years or entity_ids):
-        raise KGError(f"No paper fits that choice.{_choices(papers)}")
+    if topic_ids:
+        chosen &= _papers_in(data, topic_ids, min_confidence)
+    if not chosen and is_choice:
+        raise KGError(no_paper_fits([paper.properties for paper in papers]))
     return said_by(data, chosen, min_confidence)
 
 
-def _choices(papers: list[Node]) -> str:
-    sentences = ""
+def no_paper_fits(papers: list[dict[str, Any]]) -> str:
+    """The message for an empty choice, given the properties of all papers."""
+    sentences = "No paper fits that choice."
     for key in ("venue", "year"):
-        counts = Counter(paper.properties[key] for paper in papers if key in paper.properties)
+        counts = Counter(paper[key] for paper in papers if paper.get(key))
         values = sorted(value for value, _ in counts.most_common(20))
         more = ", ..." if len(counts) > len(values) else "."
         listed = ", ".join(map(str, values)) + more
@@ -76,6 +84,17 @@ def papers_naming(
         for edge in data.edges
         if _GROUP[edge.type] == "role"
         and edge.target in entity_ids
+        and edge.properties["confidence"] >= min_confidence
+    }
+
+
+def _papers_in(data: GraphData, topic_ids: set[str], min_confidence: float) -> set[str]:
+    parts = {e.source for e in data.edges if e.type == "PART_OF" and e.target in topic_ids}
+    return {
+        edge.source
+        for edge in data.edges
+        if edge.type == "IN_TOPIC"
+        and (edge.target in topic_ids or edge.target in parts)
         and edge.properties["confidence"] >= min_confidence
     }
 

@@ -18,8 +18,8 @@ def version_of(store: Store) -> str:
 def _code_version() -> str:
     """Changes with all that shapes a cached file, so that an upgrade never meets a stale one."""
     package, content = Path(__file__).parents[1], hashlib.sha256()
-    rooms = ("api", "query", "rdf", "resolve", "store", "text")
-    patterns = ("*.py", "text/*.toml", *(f"{room}/**/*.py" for room in rooms))
+    rooms = ("api", "export", "query", "rdf", "resolve", "store", "text")
+    patterns = ("*.py", "text/*.toml", "query/*/*.npz", *(f"{room}/**/*.py" for room in rooms))
     files = [file for pattern in patterns for file in sorted(package.glob(pattern))]
     files += map(shipped, ("schema/graph.toml", "schema/topics.tsv", "data/lexicon.tsv"))
     for file in files:

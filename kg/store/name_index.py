@@ -1,14 +1,16 @@
-"""Finding an entity or a paper by a name that a person typed."""
+"""Finding an entity, a topic or a paper by a name that a person typed."""
 
+import re
 import sqlite3
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from kg.errors import KGError
 from kg.records import GraphData
-from kg.schema import ENTITY_TYPES
+from kg.schema import ENTITY_TYPES, Topic, topic_named
+from kg.store.cached_database import database_file, open_database
 from kg.store.snapshot import Snapshot
 from kg.text.names import spelling_key
 from kg.text.suggestions import keyed_suggestion
@@ -23,26 +25,43 @@ class Match:
 
 
 class Names:
-    """Every spelling of every entity and paper, in SQLite so that a look-up loads nothing."""
+    """Every spelling of every entity, topic and paper."""
 
     def __init__(self, index: sqlite3.Connection) -> None:
         self._index = index
 
     def find(self, name: str, types: Collection[str] = ENTITY_TYPES) -> list[Match]:
-        """The nodes of these types that `name` may mean, the likeliest first; never none."""
-        name = name.encode(errors="replace").decode().strip()
+        """As `matches`, but never none."""
+        if fitting := self.matches(name, types):
+            return fitting
+        name, wanted = _cleaned(name), _in_words(types)
+        if others := self.matches(name, (*ENTITY_TYPES, "Paper")):
+            article = "an" if wanted.startswith("entity") else "a"
+            problem = f'"{name}" is a {others[0].type.lower()}, not {article} {wanted}.'
+        else:
+            problem = f'No {wanted} is called "{name}".'
+            problem += keyed_suggestion(name, self._spellings(types))
+        raise KGError(problem + " `kg query topics` lists them." * (wanted == "topic"))
+
+    def matches(self, name: str, types: Collection[str]) -> list[Match]:
+        """The nodes of these types that `name` may mean, the likeliest first."""
+        name = _cleaned(name)
         rows = self._index.execute(
             "SELECT spelling, id, type, name, papers FROM names WHERE key IN (?, ?) OR id = ?",
             [*_keys(name), name],
         )
 
-        def closeness(found: tuple[str, Match]) -> tuple[bool, bool, bool, bool, int, str]:
-            """An id, the very spelling, then any letter case; each with names before aliases."""
+        def closeness(found: tuple[str, Match]) -> tuple[bool | int | str, ...]:
+            """An id, the very spelling, then any letter case; each with names before aliases.
+
+            A topic comes last, unless its name is typed as it is written.
+            """
             spelling, match = found
             other_letters = spelling.casefold() != name.casefold()
             is_alias = other_letters or spelling != match.name
             return (
                 match.id != name,
+                match.type == "Topic" and match.name != name,
                 other_letters,
                 spelling != name,
                 is_alias,
@@ -51,21 +70,22 @@ class Names:
             )
 
         found = sorted(((row[0], Match(*row[1:])) for row in rows), key=closeness)
-        matches = list(dict.fromkeys(match for _, match in found))
-        if fitting := [match for match in matches if match.type in types]:
-            return fitting
-        wanted = _in_words(types)
-        if matches:
-            article = "an" if wanted.startswith("entity") else "a"
-            raise KGError(f'"{name}" is a {matches[0].type.lower()}, not {article} {wanted}.')
-        nearest = keyed_suggestion(name, self._spellings(types))
-        raise KGError(f'No {wanted} is called "{name}".{nearest}')
+        return list(dict.fromkeys(match for _, match in found if match.type in types))
 
     def _spellings(self, types: Collection[str]) -> Iterator[tuple[str, str]]:
         rows = self._index.execute(
             "SELECT key, spelling, type FROM names ORDER BY papers DESC, rowid"
         )
         return ((key, spelling) for key, spelling, kind in rows if spelling and kind in types)
+
+
+def _cleaned(name: str) -> str:
+    return name.encode(errors="replace").decode().strip()
+
+
+def short_names(topic: Topic) -> list[str]:
+    """Its id, and the parts of a name such as "Preference optimisation and RLHF"."""
+    return [topic.id, *re.split(", | and ", topic.name)]
 
 
 def _keys(name: str) -> tuple[str, str]:
@@ -93,6 +113,8 @@ def _index_rows(data: GraphData) -> Iterator[tuple[str, str, str, str, str, int]
             others += introduced.get(node.id, [])
         elif node.type in ENTITY_TYPES:
             others = known["aliases"]
+        elif node.type == "Topic":
+            others = short_names(topic_named(known["name"]))
         else:
             continue
         for spelling in dict.fromkeys([known["name"], *others]):
@@ -103,30 +125,18 @@ def _index_rows(data: GraphData) -> Iterator[tuple[str, str, str, str, str, int]
 
 
 def _fill(index: sqlite3.Connection, data: GraphData) -> None:
-    index.executescript(
-        """PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
-        CREATE TABLE names (key TEXT, spelling TEXT, id TEXT, type TEXT, name TEXT, papers INT);"""
+    index.execute(
+        "CREATE TABLE names (key TEXT, spelling TEXT, id TEXT, type TEXT, name TEXT, papers INT)"
     )
     index.executemany("INSERT INTO names VALUES (?, ?, ?, ?, ?, ?)", _index_rows(data))
     index.executescript("CREATE INDEX by_key ON names (key); CREATE INDEX by_id ON names (id);")
 
 
 def names_file(snapshot: Snapshot) -> Path:
-    def write(path: Path) -> None:
-        try:
-            with closing(sqlite3.connect(path)) as index:
-                _fill(index, snapshot.data)
-        except sqlite3.Error as error:
-            raise OSError(str(error)) from error
-
-    return snapshot.cached("names.sqlite", write)
+    return database_file(snapshot, "names.sqlite", _fill)
 
 
 @contextmanager
 def open_names(snapshot: Snapshot) -> Iterator[Names]:
-    path = names_file(snapshot)
-    try:
-        with closing(sqlite3.connect(path)) as index:
-            yield Names(index)
-    except sqlite3.Error as error:
-        raise KGError(f"{path}: {error}. Delete this file; it is made again.") from error
+    with open_database(names_file(snapshot)) as index:
+        yield Names(index)

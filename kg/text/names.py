@@ -45,14 +45,17 @@ def singular(word: str) -> str:
     return word.removesuffix("es") if word.endswith("oaches") else word[:-1]
 
 
+def american(word: str) -> str:
+    """For a word in lower case."""
+    for british, spelling in _BRITISH:
+        word = british.sub(spelling, word)
+    return word
+
+
 @lru_cache(maxsize=1 << 17)
 def word_parts(word: str) -> tuple[str, ...]:
-    parts = []
-    for part in _PART.findall(singular(word.rstrip(".,)")).casefold()):
-        for british, american in _BRITISH:
-            part = british.sub(american, part)
-        parts.append(part.removesuffix(".0"))
-    return tuple(parts)
+    parts = _PART.findall(singular(word.rstrip(".,)")).casefold())
+    return tuple(american(part).removesuffix(".0") for part in parts)
 
 
 def name_words(form: str) -> list[str]:

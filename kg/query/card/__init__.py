@@ -1,9 +1,10 @@
-"""The card that `kg show` prints: most of what the graph knows of one entity or paper."""
+"""The card that `kg show` prints: most of what the graph knows of one entity, topic or paper."""
 
 import textwrap
 
 from kg.query.card.entity import entity_card
 from kg.query.card.paper import paper_card
+from kg.query.card.topic import topic_card
 from kg.query.cypher.embedded import run_embedded
 from kg.query.parameters import also
 from kg.query.table.cells import printable
@@ -13,16 +14,17 @@ from kg.store.name_index import open_names
 from kg.store.snapshot import Snapshot
 
 _SECONDS = 600
+_CARDS = {"Paper": paper_card, "Topic": topic_card}
 
 
 def card(snapshot: Snapshot, name: str, width: int | None) -> str:
     with open_names(snapshot) as names:
-        meant, *others = names.find(name, (*ENTITY_TYPES, "Paper"))
+        meant, *others = names.find(name, (*ENTITY_TYPES, "Topic", "Paper"))
 
     def ask(text: str) -> Rows:
         return run_embedded(snapshot, text, {"id": meant.id}, _SECONDS)
 
-    sections = list(paper_card(ask, meant) if meant.type == "Paper" else entity_card(ask, meant))
+    sections = list(_CARDS.get(meant.type, entity_card)(ask, meant))
     if namesakes := [
         other for other in others if (other.type == "Paper") == (meant.type == "Paper")
     ]:

@@ -2,7 +2,7 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -14,40 +14,37 @@ from kg.query.card.shared import (
     ROLE_WORDS,
     Ask,
     Section,
-    claim_text,
+    cited,
+    company,
+    counted,
     grouped,
     listed,
 )
+from kg.query.claims import claim_text
 from kg.query.table.rows import Rows
 from kg.schema import RELATIONS
 from kg.store.name_index import Match
 
 _FACTS_SHOWN = 4
 
-_OF_SYSTEMS = "survey who-uses who-extends who-beats who-compares limitations lineage"
+_OF_SYSTEMS = "who-uses who-extends who-beats who-compares limitations lineage"
 _QUESTIONS = {
     "Method": f"{_OF_SYSTEMS} base-models timeline",
     "Model": f"{_OF_SYSTEMS} timeline",
     "Benchmark": "evaluated-on claims limitations benchmarks-together who-extends timeline",
-    "Task": "survey task-benchmarks task-baselines base-models timeline",
+    "Task": "task-benchmarks task-baselines base-models timeline",
     "Metric": "who-uses limitations timeline",
 }
 
 _FAMILY = "MATCH (asked:Entity {id: $id})<-[:VERSION_OF*0..]-(version:Entity)"
-
-
-def _counted(rows: Iterable[dict[str, Any]]) -> list[str]:
-    return [row["name"] + (f" ({row['papers']:,})" if row["papers"] > 1 else "") for row in rows]
-
-
-def _cited(row: dict[str, Any]) -> str:
-    return (
-        f"{row['paper']} [{', '.join(str(row[key]) for key in ('year', 'paper_id') if row[key])}]"
-    )
+_ITS_PAPERS = f"""{_FAMILY}
+    MATCH (version)<-[:PROPOSES|USES|ADDRESSES|EVALUATES_ON|TRAINS_ON]-(p:Paper)
+    WITH collect(DISTINCT version.id) AS family, collect(DISTINCT p) AS its_papers
+    UNWIND its_papers AS p"""
 
 
 def _quoted(rows: list[dict[str, Any]]) -> list[str]:
-    return [line for row in rows[:_FACTS_SHOWN] for line in (_cited(row), f'  "{row["evidence"]}"')]
+    return [line for row in rows[:_FACTS_SHOWN] for line in (cited(row), f'  "{row["evidence"]}"')]
 
 
 def _part_of(heading: str, rows: list[dict[str, Any]]) -> str:
@@ -73,7 +70,7 @@ def entity_card(ask: Ask, entity: Match) -> Iterator[Section]:
             f"{entity.type}, {kind}; id {entity.id}",
             *listed("Also written", (one for one in known["aliases"] if one != entity.name)),
             *listed("Version of", (row["name"] for row in family)),
-            *listed("Versions, which count below", _counted(versions)),
+            *listed("Versions, which count below", counted(versions)),
         ],
     )
     roles = ask(
@@ -85,7 +82,7 @@ def entity_card(ask: Ask, entity: Match) -> Iterator[Section]:
     proposing = [row for row in roles if row["role"] == "PROPOSES"]
     yield _part_of("Proposed in", proposing), _quoted(proposing)
     yield "What papers say of it (in how many)", list(_relations(ask))
-    yield "The papers that work with it also", list(_company(ask))
+    yield "The papers that work with it also", list(company(ask, _ITS_PAPERS))
     claims = ask(
         f"""{_FAMILY} MATCH (version)<--(result:Result) WITH DISTINCT result
         MATCH (result)<-[:CLAIMS]-(p:Paper) {CLAIM_COLUMNS}"""
@@ -106,6 +103,7 @@ def entity_card(ask: Ask, entity: Match) -> Iterator[Section]:
     yield (
         "More",
         [
+            f"kg survey {shlex.quote(entity.id)}",
             f"kg query QUESTION -p {shlex.quote(f'name={entity.id}')}",
             *listed("QUESTION", _QUESTIONS[entity.type].split(), None),
         ],
@@ -148,27 +146,4 @@ def _relations(ask: Ask) -> Iterator[str]:
     ]
     for edge, wordings in RELATION_WORDS.items():
         for wording, side in zip(wordings, sides, strict=True):
-            yield from listed(wording, _counted(side[edge]))
-
-
-def _company(ask: Ask) -> Iterator[str]:
-    rows = ask(
-        f"""{_FAMILY} MATCH (version)<-[:PROPOSES|USES|ADDRESSES|EVALUATES_ON|TRAINS_ON]-(p:Paper)
-        WITH collect(DISTINCT version.id) AS family, collect(DISTINCT p) AS its_papers
-        UNWIND its_papers AS p
-        MATCH (p)-[r:USES|COMPARES_WITH|ADDRESSES|EVALUATES_ON]->(e:Entity)
-        WHERE NOT e.id IN family AND (e.named OR e.type = 'Task')
-        WITH type(r) AS role, e, count(p) AS papers
-        RETURN role + ' ' + e.type AS kind, e.name AS name, papers, e.papers AS fame
-        ORDER BY papers DESC, fame DESC, name"""
-    )
-    kinds = grouped(rows, "kind")
-    for kind, wording in {
-        "ADDRESSES Task": "Work on",
-        "USES Method": "Use the methods",
-        "USES Model": "Run the models",
-        "EVALUATES_ON Benchmark": "Test on",
-        "COMPARES_WITH Method": "Compare with the methods",
-        "COMPARES_WITH Model": "Compare with the models",
-    }.items():
-        yield from listed(wording, _counted(kinds[kind]))
+            yield from listed(wording, counted(side[edge]))

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 
 from kg.query.card.shared import (
     CLAIM_COLUMNS,
-    OWN_METHOD,
     RELATION_WORDS,
     ROLE_WORDS,
     Ask,
     Section,
-    claim_text,
     grouped,
     listed,
 )
+from kg.query.claims import OWN_METHOD, claim_text
 from kg.query.table.cells import cell_text
 from kg.schema import KEY_SENTENCES
 from kg.store.name_index import Match

@@ -1,9 +1,10 @@
-"""What an entity's card and a paper's have in common."""
+"""What the cards have in common."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from kg.query.claims import OWN_METHOD
 from kg.query.table.rows import Rows
 
 Ask = Callable[[str], Rows]
@@ -32,7 +33,6 @@ RELATION_WORDS = {
     "TRAINED_ON": ("Trained on", "Trained on it"),
 }
 
-OWN_METHOD = "its method"  # a paper's unnamed one, where the paper is named already
 PAPER_COLUMNS = "p.name AS paper, p.year AS year, p.id AS paper_id"
 CLAIM_COLUMNS = f"""MATCH (result)-[:OF_SYSTEM]->(system:Entity)
     OPTIONAL MATCH (result)-[:ON_BENCHMARK]->(benchmark:Entity)
@@ -60,7 +60,33 @@ def grouped(rows: Rows, column: str) -> dict[str, list[dict[str, Any]]]:
     return groups
 
 
-def claim_text(row: dict[str, Any]) -> str:
-    parts = {"qualifier": "({})", "metric": "in {}", "benchmark": "on {}", "baseline": "against {}"}
-    known = [wording.format(row[key]) for key, wording in parts.items() if row[key]]
-    return " ".join([f"{row['system']}: {row['kind']} of {row['text']}", *known])
+def counted(rows: Iterable[dict[str, Any]]) -> list[str]:
+    return [row["name"] + (f" ({row['papers']:,})" if row["papers"] > 1 else "") for row in rows]
+
+
+def cited(row: dict[str, Any]) -> str:
+    return (
+        f"{row['paper']} [{', '.join(str(row[key]) for key in ('year', 'paper_id') if row[key])}]"
+    )
+
+
+def company(ask: Ask, papers: str) -> Iterator[str]:
+    """What the papers `p` of the Cypher `papers` work with, other than the ids in `family`."""
+    rows = ask(
+        f"""{papers}
+        MATCH (p)-[r:USES|COMPARES_WITH|ADDRESSES|EVALUATES_ON]->(e:Entity)
+        WHERE NOT e.id IN family AND (e.named OR e.type = 'Task')
+        WITH type(r) AS role, e, count(p) AS papers
+        RETURN role + ' ' + e.type AS kind, e.name AS name, papers, e.papers AS fame
+        ORDER BY papers DESC, fame DESC, name"""
+    )
+    kinds = grouped(rows, "kind")
+    for kind, wording in {
+        "ADDRESSES Task": "Work on",
+        "USES Method": "Use the methods",
+        "USES Model": "Run the models",
+        "EVALUATES_ON Benchmark": "Test on",
+        "COMPARES_WITH Method": "Compare with the methods",
+        "COMPARES_WITH Model": "Compare with the models",
+    }.items():
+        yield from listed(wording, counted(kinds[kind]))

@@ -10,9 +10,9 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from kg import KGError
-from kg.query.table.latex import latex_text
 from kg.query.table.rows import FORMATS, Rows
 from kg.query.table.terminal import print_rows
+from kg.text.latex import latex_text
 
 AWKWARD = [
     "R²-Guard",
@@ -79,7 +79,7 @@ def test_markdown_renders_as_the_same_text():
         ("R²-Guard", r"R\textsuperscript{2}-Guard"),
         ("∇-GFlowNet", r"{\ensuremath{\nabla}}-GFlowNet"),
         ("Min-K%++", r"Min-K\%++"),
-        (r"\x{a_b}", r"\textbackslash{}x\{a\_b\}"),
+        (r"\x{a_b}", r"\textbackslash{}x\textbraceleft{}a\_b\textbraceright{}"),
         ("--ℒ文", "-{}-L{[}U+6587]"),
     ],
 )
