@@ -14,7 +14,7 @@ from kg.query.search.digests import Digest, Digester
 from kg.query.search.stems import TOKENIZER, normalized
 from kg.query.search.vectors import Floats, shipped_vectors, unit
 from kg.records import GraphData, Node
-from kg.schema import TOPICS
+from kg.schema import ENTITY_TYPES, TOPICS
 from kg.store.cached_database import database_file, open_database
 from kg.store.snapshot import Snapshot
 
@@ -22,6 +22,7 @@ _TABLES = f"""
 CREATE TABLE papers (number INTEGER PRIMARY KEY, id TEXT UNIQUE, venue TEXT, year INT);
 CREATE TABLE digests (number INTEGER PRIMARY KEY, digest BLOB, names TEXT);
 CREATE TABLE vectors (number INTEGER PRIMARY KEY, vector BLOB);
+CREATE TABLE entities (id TEXT PRIMARY KEY, aliases TEXT, named INT) WITHOUT ROWID;
 CREATE TABLE roles (entity TEXT, number INT, edge TEXT);
 CREATE TABLE topics (topic TEXT, number INT, confidence REAL, is_filed INT);
 CREATE VIRTUAL TABLE texts
@@ -64,6 +65,12 @@ class Index:
         """The BM25 score of each paper that a full-text query finds."""
         sql = f"SELECT rowid, -{_BM25} FROM texts WHERE texts MATCH ?"
         return dict(self._database.execute(sql, [query]))
+
+    def entity(self, entity_id: str) -> tuple[list[str], bool]:
+        """Its names, and whether they are proper ones."""
+        sql = "SELECT aliases, named FROM entities WHERE id = ?"
+        aliases, named = self._database.execute(sql, [entity_id]).fetchone()
+        return aliases.splitlines(), bool(named)
 
     def roles(self, entity_id: str) -> list[tuple[int, str]]:
         """The papers that name an entity or a version of it, each with the type of its edge."""
@@ -131,6 +138,12 @@ def _fill(database: sqlite3.Connection, data: GraphData) -> None:
     for digest in digester.digests():
         _add(database, count, digest, _other_names(digest, digester.nodes))
         count += 1
+    entities = (
+        (node.id, "\n".join(node.properties["aliases"]), node.properties["named"])
+        for node in data.nodes
+        if node.type in ENTITY_TYPES
+    )
+    database.executemany("INSERT INTO entities VALUES (?, ?, ?)", entities)
     vectors = map(bytes, _paper_vectors(database, count).astype(np.float16))
     database.executemany("INSERT INTO vectors VALUES (?, ?)", enumerate(vectors))
     database.executescript(

@@ -37,7 +37,9 @@ class Wording:
 
     def __init__(self, index: Index, words: list[str]) -> None:
         vectors = shipped_vectors()
-        stemmed = dict(zip(words, stems_of([american(word) for word in words]), strict=True))
+        # The commoner spelling: "optimization" for "optimisation", but never "denoizing".
+        spellings = zip(words, stems_of(words), stems_of(list(map(american, words))), strict=True)
+        stemmed = {word: min(both, key=vectors.rarity) for word, *both in spellings}
         self._stems = sorted({stem for stems in stemmed.values() for stem in stems})
         self._directions = vectors.directions(self._stems)
         weights = vectors.weights(self._stems)

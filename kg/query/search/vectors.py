@@ -48,12 +48,16 @@ class WordVectors:
     def is_common(self, stems: Sequence[str]) -> bool:
         return bool((self.weights(stems) < _COMMON_WORD).all())
 
+    def rarity(self, stems: Sequence[str]) -> int:
+        """The rank of the rarest of them; an unknown one comes last."""
+        return max((self._rows.get(stem, len(self._rows) + 1) for stem in stems), default=0)
+
     def _places(self, stems: Sequence[str]) -> list[int]:
         return [self._rows.get(stem, 0) for stem in stems]
 
 
 def save_vectors(path: Path, stems: Sequence[str], vectors: Floats) -> None:
-    """Row 0 stands for every unknown stem."""
+    """The commonest stem comes first. Row 0 stands for every unknown one."""
     lengths = np.linalg.norm(vectors, axis=1)
     levels = np.rint(vectors / np.abs(vectors).max(axis=1, keepdims=True) * _LEVELS)
     np.savez_compressed(
