@@ -42,7 +42,7 @@ def read_input(
     """The papers of a file, a folder or "-" (standard input), and the records that gave none.
 
     `columns` maps a field, such as "abstract", to the column or key that holds it. `encoding` is
-    that of the files that are not Unicode. `remark` is told of columns that a file left unused.
+    that of the files that are not Unicode. `remark` is told what a user should check.
     Raises KGError, perhaps after some papers, if the input gives no paper or is cut short.
     """
     if encoding is not None:

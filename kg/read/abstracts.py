@@ -8,7 +8,7 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _LEADING_LABEL = re.compile(
-    r"(?i:abstract) ?[:.—–] ?(?=\w)|(?:ABSTRACT|Abstract) (?=(?:We|In|The|This) )"
+    r"(?i:abstract|summary) ?[:.—–] ?(?=\w)|(?:ABSTRACT|Abstract) (?=(?:We|In|The|This) )"
 )
 _SIGN = r"(?:[©Ⓒⓒ]|&[ ]?COPY;)"
 _YEAR = r"(?:19|20)\d\d"

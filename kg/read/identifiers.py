@@ -1,7 +1,7 @@
 """DOIs, arXiv ids, addresses, years and venues, out of the many ways in which they are written."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from urllib.parse import unquote
 
 _DOI = re.compile(r"\b10\.\d{4,9}/\S+")
@@ -15,12 +15,14 @@ _URL = re.compile(r"""https?://(?:(?![;,|]https?://|\]\()[^\s<>"])+""")
 _DATE = re.compile(
     rf"""(?<![\d.])(?P<epoch>1\d{{9}})(?:\d{{3}})?(?!\d)
     | (?<!\d)(?P<packed>(?:19|20)\d\d)(?:0[1-9]|1[0-2])(?:[0-3]\d(?:\d{{6}})?)?(?!\d)
+    | ^(?P<serial>[34]\d{{4}})(?:\.\d+)?(?:;|$)
     | (?P<whole>{_YEAR.pattern})
     | (?<![\d.,])(?P<grouped>[12][,.'\s][09]\d\d)(?!\d)
     | (?:(?<!\d)\d\d?[/.-]\d\d?[/.-]|\b\d\d?[ -][^\W\d]{{3,9}}\.?[ -]|^[^\W\d]{{3,9}}-)
       (?P<short>\d\d)(?![\d/.-])""",
     re.VERBOSE,
 )
+_SPREADSHEET_DAY_0 = datetime(1899, 12, 30)
 _LAST_SHORT_YEAR = 68  # as POSIX has it: 69 is 1969
 _VENUES = {
     venue.lower(): venue
@@ -78,6 +80,8 @@ def year_of_date(text: str) -> int | None:
         return None
     if date["epoch"]:
         return datetime.fromtimestamp(int(date["epoch"]), UTC).year
+    if date["serial"]:
+        return (_SPREADSHEET_DAY_0 + timedelta(int(date["serial"]))).year
     if short := date["short"]:
         return int(short) + (2000 if int(short) <= _LAST_SHORT_YEAR else 1900)
     return int(date["packed"] or date["whole"] or date["grouped"][0] + date["grouped"][2:])

@@ -28,6 +28,7 @@ class Records:
         self._empty = set(_EXPECTED)  # in every paper so far
         self._unmet = list(columns.chosen.values())
         self._has_papers = False
+        self.doubts: list[str] = []  # what a reader had to guess
 
     def fields(self, record: Mapping[str, Any]) -> dict[str, Any]:
         matched = self.columns.match(record)
@@ -53,9 +54,9 @@ class Records:
         return paper
 
     def remarks(self) -> list[str]:
-        """What a user could mend with --column, once all the records are read."""
+        """What a user should check, or could mend with --column, once all is read."""
         if not self._has_papers:
-            return []
+            return self.doubts
         remarks = [f"has no {name!r}, which --column names." for name in self._unmet]
         empty = [field for field in _EXPECTED if field in self._empty]
         if empty and self._unused:
@@ -63,7 +64,7 @@ class Records:
                 f"no paper has {' or '.join(map(_with_article, empty))}. Columns not used: "
                 f"{listed(self._unused)}. Name one with --column {empty[0]}=NAME."
             )
-        return remarks
+        return self.doubts + remarks
 
     def _note(self, record: Mapping[str, Any], matched: dict[str, list[str]]) -> None:
         if self._unmet:

@@ -130,3 +130,8 @@ def test_a_named_key_that_no_record_has_is_reported(tmp_path):
     remarks = []
     read(tmp_path, writing.as_json([MOSS]), remark=remarks.append, id="PMID")
     assert remarks == [f"{tmp_path / 'input'}: has no 'PMID', which --column names."]
+
+
+@pytest.mark.parametrize("write", [writing.as_ris, writing.as_web_of_science, writing.as_refworks])
+def test_a_column_that_is_meant_for_another_file_hides_no_abstract(tmp_path, write):
+    assert read(tmp_path, write([MOSS]), abstract="Blurb") == [MOSS]

@@ -66,8 +66,8 @@ def test_the_year_of_any_date(day, form):
 
 @pytest.mark.parametrize(
     ("written", "year"),
-    [("3/12/25", 2025), ("3/12/98", 1998), (1741737600000, 2025), ("2,025", 2025)]
-    + [(text, None) for text in ("in press", "12", "JUL 15", "15-Jul", 45728)],
+    [("3/12/25", 2025), ("3/12/98", 1998), (1741737600000, 2025), (45728, 2025), ("2,025", 2025)]
+    + [(text, None) for text in ("in press", "12", "JUL 15", "15-Jul")],
 )
 def test_other_years(written, year):
     assert paper(year=written).year == year

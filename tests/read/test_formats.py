@@ -324,3 +324,14 @@ We fit P(y|x) and P(x\\|y). | Moss
         ('"Tides', B, "ICML", "2501.00002"),
         ("Moss", "We fit P(y|x) and P(x|y).", None, None),
     ]
+
+
+def test_a_bar_that_shifts_a_markdown_row_is_reported(tmp_path):
+    text = f"|Title|Abstract|\n|-|-|\n|Moss | Fern|{B}|\n|Tides|{B} So P(y|x) holds.|\n"
+    found = read(tmp_path, text)
+    assert [paper.abstract for paper in papers(found)] == [f"{B} So P(y|x) holds."]
+    assert skips(found) == [("line 3", "more cells than its header: write a bar in a text as \\|")]
+
+
+def test_tags_that_a_word_processor_has_touched(tmp_path):
+    assert read(tmp_path, writing.as_pubmed([MOSS]).replace("AB  - ", "AB\xa0 – ")) == [MOSS]

@@ -54,6 +54,9 @@ TITLED = {
     "links": f"### [{T}](https://a.org/1)\n> {A}\n\n### {U}\nhttps://a.org/2\n\n{B}",
     "details": f"### {T}\n> In short, moss.\n\n<details>\n<summary>More</summary>\n\n"
     f"- **Abstract**: {A}\n</details>\n\n### {U}\n- **Abstract**: {B}",
+    "summaries": f"## {T}\n**Summary**: {A}\n\n[PDF](https://a.org/1) | [Code](https://a.org/c)\n\n"
+    f"## {U}\n**Summary**: {B}",
+    "tabs after labels": f"Title:\t{T}\nAbstract:\t{A}\nTitle:\t{U}\nAbstract:\t{B}",
     "a recurring label": f"## {T}\n\nField: moss\n\n{A}\n\n## {U}\n\nField: sea\n\n{B}",
     "titles that unfold": f"<details><summary><b>{T}</b></summary>\n\n{A}\n</details>\n\n"
     f"<details><summary>{U}</summary>\n\n{B}\n</details>",
@@ -106,7 +109,13 @@ def test_files_joined_end_to_end_keep_their_headings(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "title", [T, "NTIRE 2025 Challenge on Moss", "Lessons from the ICLR 2024 Moss Growing Contest"]
+    "title",
+    [
+        T,
+        "NTIRE 2025 Challenge on Moss",
+        "Text, Image, Moss",
+        "Lessons from the ICLR 2024 Moss Growing Contest",
+    ],
 )
 def test_one_paper_in_a_file(tmp_path, title):
     (paper,) = read(tmp_path, f"{title}\n\n{wrap(A)}\n")
@@ -205,3 +214,45 @@ def test_words_between_commas_are_no_header(tmp_path):
     abstract = "We index the parts of a paper, namely\ntitle, abstract, authors, year\nand body."
     found = read(tmp_path, f"{abstract}\n\n{wrap(B)}")
     assert [paper.abstract for paper in found] == [abstract.replace("\n", " "), B]
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Slow and steady growth of sparse models from a single weight",
+        "Growing Sparse Models Slowly: A Study of Many Tasks and Sizes Without Any Tuning at all",
+        "PDF: Potted Dense Ferns",
+    ],
+)
+def test_a_wrapped_paper_does_not_join_its_neighbour(tmp_path, title):
+    expected = [(U, B)] * 10 + [(title, A)]
+    found = read(tmp_path, "\n\n".join(f"{wrap(t)}\n{wrap(a)}" for t, a in expected))
+    assert [(paper.title, paper.abstract) for paper in found] == expected
+
+
+def test_a_title_above_a_name_in_lower_case(tmp_path):
+    (paper,) = read(tmp_path, f"{T}\nk-means is slow. {A}")
+    assert paper.title == T
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        f'---\nlayout: note\ntitle: "{T}"\nauthors: Ada Test, Bo Kim\n---\n\n',
+        f"---\ntitle: My page\n---\n\n## {T}\nAuthors:\n- Ada Test\n- Bo Kim\n\n",
+    ],
+)
+def test_a_note_with_front_matter(tmp_path, head):
+    (paper,) = read(tmp_path, head + A)
+    assert (paper.title, paper.authors, paper.abstract) == (T, ("Ada Test", "Bo Kim"), A)
+
+
+def test_a_single_column_from_a_pipe(tmp_path):
+    assert [paper.abstract for paper in read(tmp_path, f'abstract\n"{B}"\n"{B}"\n')] == [B, B]
+
+
+def test_a_long_paragraph_that_joins_a_paper_is_reported(tmp_path):
+    remarks = []
+    (paper,) = read(tmp_path, f"{T}\n{A}\n\n{f'{B} ' * 4}", remark=remarks.append)
+    assert paper.abstract.endswith(B)
+    assert "part of the abstract above it (line 4)" in remarks[0]

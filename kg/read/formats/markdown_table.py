@@ -14,6 +14,8 @@ from kg.records import Paper, Skipped
 
 _RULE = re.compile(r"\|?(?: *:?-+:? *\|)+(?: *:?-+:?)?")
 _PIPE = re.compile(r"(?<!\\)\|")
+_PADDED_PIPE = re.compile(r"(?<= )\|(?= )")
+_WORDS_BEFORE_A_BAR = 5  # in an abstract; with fewer, another cell has shifted it
 _HEADING = re.compile(r"(#{1,6}) (.*)")
 _SHORTEST_ABSTRACT = 400
 
@@ -52,9 +54,10 @@ def read(source: Source, records: Records) -> Iterator[Paper | Skipped]:
         elif _RULE.fullmatch(below):
             rows = tables[place] = [Row(place, _cells(line))]
         elif rows and (line.startswith("|") or line.count("|") >= len(rows[0].cells) - 1 > 0):
-            rows.append(
-                Row(place, _fitted(line, rows[0].cells, records.columns), headings.shared())
-            )
+            if cells := _fitted(line, rows[0].cells, records.columns):
+                rows.append(Row(place, cells, headings.shared()))
+            else:
+                yield Skipped(place, "more cells than its header: write a bar in a text as \\|")
         elif _could_be_abstract(line):
             yield Skipped(place, "text outside the tables")
     yield from read_tables(tables, records)
@@ -65,10 +68,16 @@ def _cells(line: str) -> list[str]:
 
 
 def _fitted(line: str, header: list[str], columns: Columns) -> list[str]:
-    """Scripts seldom escape the bars of P(y|x) or |S|, so spare cells are the abstract's."""
+    """Scripts seldom escape the bars of P(y|x) or |S|. No cells where the borders are a guess."""
     cells = _cells(line)
     spare, names = len(cells) - len(header), columns.match(header).get("abstract")
     if spare > 0 and names:
+        padded = _PADDED_PIPE.split(line.removeprefix("|").removesuffix("|"))
         first = header.index(names[0])
-        cells[first : first + spare + 1] = ["|".join(cells[first : first + spare + 1])]
+        if len(padded) == len(header) and not line.startswith(f"|{cells[0].strip()}"):
+            cells = padded
+        elif cells[first].strip().count(" ") < _WORDS_BEFORE_A_BAR:
+            return []
+        elif not prose.ends_sentence(cells[first].strip()):
+            cells[first : first + spare + 1] = ["|".join(cells[first : first + spare + 1])]
     return [cell.replace("\\|", "|") for cell in cells]

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby, pairwise
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise, takewhile
 from statistics import median_high
 
 from kg.read.formats import prose
@@ -17,7 +17,7 @@ _LABELS = {
     "authors": r"authors?|author\(s\)|作者",
     "venue": "venue|conference|journal|published in",
     "year": "year|date|published|publication date|publish date",
-    "url": "url|link|openreview|pdf",
+    "url": "(?:(?:arxiv|paper|pdf|openreview) )?(?:url|link)|openreview|pdf",
     "doi": "doi",
     "arxiv": "arxiv",
     "id": "id",
@@ -37,14 +37,18 @@ _FURNITURE = re.compile(
     r"|(?:\[?!\[[^\[\]]*\]\([^()]*\)(?:\]\([^()]*\))? ?)+"  # pictures and badges
     r"|\|.*\|"  # a table's row
 )
+_WORDS = re.compile(r"(?: [^\s/]+){3,}")
 _FOLD = re.compile(r"</?(?:details|summary)\b[^<>]*>")
 _FRONT_MATTER = re.compile(
     r"\A---\n(?=[a-z])(?:[a-z][\w-]*:.*\n|[ -] .*\n){1,100}+---$", re.MULTILINE
 )
+_QUOTED_VALUE = re.compile(r""": (["'])(.*)\1$""")
 _CITATION = re.compile(r"^ *```\w*\s+@\w+\{[^`]{1,5000}```", re.MULTILINE)
+_BULLETS = ("- ", "* ")
 _WIDEST_WRAP = 200
 _MOST_TITLE_LINES = 3
-_WHOLE_ABSTRACT = 600
+WHOLE_ABSTRACT = 600
+_NEARLY_ALL = 0.9
 
 
 @dataclass(slots=True)
@@ -62,21 +66,50 @@ class Piece:
 class _Layout:
     width: int  # at which the file's paragraphs are wrapped; 0 if they are not
     parted: bool  # whether blank lines part the papers, so that a line break does not
+    exact: bool = False  # whether a program filled each line, counting its characters
+    titled: bool = False  # whether nearly every paragraph has a title right above it
 
     def has_room(self, line: Piece, following: Piece) -> bool:
         """Whether `line` ends by choice: a wrapped one ends only if the next word does not fit."""
-        needed = len(line.text) + 1 + len(following.text.partition(" ")[0])
-        return not self.width or needed < self.width * 0.8 or len(line.text) > self.width + 2
+        room = self.width if self.exact else self.width * 0.8
+        return not self.width or _needed(line, following) <= room or len(line.text) > self.width + 2
+
+
+def _needed(line: Piece, following: Piece) -> int:
+    return len(line.text) + 1 + len(following.text.partition(" ")[0])
 
 
 def outline(text: str) -> list[Piece]:
-    for aside in (_FRONT_MATTER, _CITATION):
-        text = aside.sub(lambda match: "\n" * match[0].count("\n"), text)
+    text = _CITATION.sub(_blank_lines, _FRONT_MATTER.sub(_front_matter, text))
     blocks = list(_blocks(unescaped(text)))
-    wraps = [width for block in blocks if (width := _wrap_width(block))]
-    with_prose = sum(any(map(_is_prose, block)) for block in blocks)
-    layout = _Layout(median_high(wraps) if len(wraps) * 2 >= with_prose > 0 else 0, with_prose > 1)
+    layout = _layout(blocks)
     return [piece for block in blocks for piece in _pieces(block, layout)]
+
+
+def _blank_lines(match: re.Match[str]) -> str:
+    return "\n" * match[0].count("\n")
+
+
+def _front_matter(match: re.Match[str]) -> str:
+    """It tells of the one paper of a note, or else of the page that its headings make."""
+    if "\n#" in match.string:
+        return _blank_lines(match)
+    lines = (_QUOTED_VALUE.sub(r": \2", line) for line in match[0].split("\n"))
+    return "\n".join(line if _LABEL.match(line) else "" for line in lines)
+
+
+def _layout(blocks: list[list[Piece]]) -> _Layout:
+    wraps = [width for block in blocks if (width := _wrap_width(block))]
+    with_prose = [block for block in blocks if any(map(_is_prose, block))]
+    is_wrapped = len(wraps) * 2 >= len(with_prose) > 0
+    layout = _Layout(median_high(wraps) if is_wrapped else 0, len(with_prose) > 1)
+    if not layout.width:
+        return layout
+    run_on = [pair for block in blocks for pair in pairwise(block) if _runs_on(*pair)]
+    full = sum(_needed(*pair) > layout.width for pair in run_on)
+    layout = replace(layout, exact=full * 50 >= len(run_on) * 49 > 1000)
+    titled = sum(bool(_title_lines(block[: _MOST_TITLE_LINES + 1], layout)) for block in with_prose)
+    return replace(layout, titled=titled >= len(with_prose) * _NEARLY_ALL)
 
 
 def _blocks(text: str) -> Iterator[list[Piece]]:
@@ -109,6 +142,8 @@ def _classify(line: str, number: int, previous: Piece | None) -> Piece | None:
     in_sentence = previous and previous.kind == PROSE and not prose.ends_sentence(previous.text)
     if label and previous and text[0].islower() and (in_sentence or label[0][-1] not in ":："):
         label = None
+    if label and label.lastgroup == "url" and _WORDS.fullmatch(text, label.end()):
+        label = None  # a title such as "PDF: Point Diffusion Fields"
     if label and label.lastgroup:
         return Piece(label.lastgroup, text[label.end() :].strip(), number)
     if heading := _MARKDOWN_HEADING.match(text):
@@ -128,13 +163,13 @@ def _is_prose(line: Piece) -> bool:
 def _wrap_width(block: list[Piece]) -> int:
     """The longest line, if a sentence runs on from one line to the next."""
     width = max(len(line.text) for line in block)
-    runs_on = any(
-        following.kind == PROSE
-        and following.text[0].islower()
-        and not prose.ends_sentence(line.text)
-        for line, following in pairwise(block)
-    )
+    runs_on = any(_runs_on(*pair) for pair in pairwise(block))
     return width if runs_on and width <= _WIDEST_WRAP else 0
+
+
+def _runs_on(line: Piece, following: Piece) -> bool:
+    is_lower = following.kind == PROSE and following.text[0].islower()
+    return is_lower and not prose.ends_sentence(line.text)
 
 
 def _pieces(block: list[Piece], layout: _Layout) -> Iterator[Piece]:
@@ -155,6 +190,10 @@ def _continue_field(label: Piece, lines: list[Piece], *, before_label: bool) -> 
         previous, last = [label, *lines][-2:]
         is_next_title = prose.ends_sentence(previous.text) and prose.could_be_title(last.text)
         taken = len(lines) - (before_label and is_next_title)
+    elif label.kind == "authors" and not label.text and lines[0].text.startswith(_BULLETS):
+        names = list(takewhile(lambda line: line.text.startswith(_BULLETS), lines))
+        label.text = "; ".join(line.text[2:] for line in names)
+        return lines[len(names) :]
     elif before_label and not any(map(_is_prose, lines)):
         taken = len(lines)
     else:
@@ -169,6 +208,7 @@ def _paragraphs(lines: list[Piece], layout: _Layout) -> Iterator[Piece]:
     at = 0
     while at < len(lines):
         title_lines = _title_lines(lines[at : at + _MOST_TITLE_LINES + 1], layout)
+        layout = replace(layout, titled=False)  # only the first line is expected to be one
         end = at + (title_lines or 1)
         while not title_lines and end < len(lines) and not _breaks(lines, at, end, layout):
             end += 1
@@ -179,18 +219,23 @@ def _paragraphs(lines: list[Piece], layout: _Layout) -> Iterator[Piece]:
 
 def _title_lines(lines: list[Piece], layout: _Layout) -> int:
     """How many of these lines, from the first on, make a title; 0 if they start a paragraph."""
+    by_words = by_habit = 0
     for count in range(1, min(len(lines), _MOST_TITLE_LINES if layout.width else 1) + 1):
         title = " ".join(line.text for line in lines[:count])
         if not prose.could_be_title(title):
-            return 0
+            break
         if count == len(lines):
             return count
         last, following = lines[count - 1 : count + 1]
-        if following.text.partition(" ")[0].islower() or prose.breaks_off(last.text):
+        if prose.continues_sentence(following.text) or prose.breaks_off(last.text):
             continue
-        if layout.has_room(last, following) or prose.turns_to_prose(title, following.text):
+        if layout.has_room(last, following):
             return count
-    return 0
+        if prose.turns_to_prose(title, following.text):
+            by_words = by_words or count
+        elif layout.titled and following.text[0].isupper() and not prose.opens_prose(title):
+            by_habit = by_habit or count
+    return by_words or by_habit
 
 
 def _breaks(lines: list[Piece], start: int, at: int, layout: _Layout) -> bool:
@@ -202,7 +247,7 @@ def _breaks(lines: list[Piece], start: int, at: int, layout: _Layout) -> bool:
         return not layout.width and not layout.parted and len(previous.text) > _WIDEST_WRAP
     if layout.parted:
         is_heading = prose.names_a_list(line.text) and prose.could_be_title(line.text)
-        are_whole = len(lines) > 3 and min(len(previous.text), len(line.text)) > _WHOLE_ABSTRACT
+        are_whole = len(lines) > 3 and min(len(previous.text), len(line.text)) > WHOLE_ABSTRACT
         return is_heading or are_whole
     is_next_item = prose.NUMBERING.match(first.text) and prose.NUMBERING.match(line.text)
     return (

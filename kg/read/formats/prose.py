@@ -22,6 +22,7 @@ _OPENING_WORDS = frozenset(
     """A An The This These We Our In As To For With While When Despite Although Recent Recently
     Many Most Existing Current Modern It How What""".split()
 )
+_LATER_PARAGRAPH = re.compile(r"(?:We|Our|In|This|These|To|Experiments|Extensive) |\w+, ")
 _WORD = re.compile(r"[A-Za-z]{3,}")
 _BETWEEN_NAMES = re.compile(r",? and | ?[,;·] ?")
 _LONGEST_IN_SENTENCE_CASE = 170
@@ -64,6 +65,17 @@ def turns_to_prose(title: str, following: str) -> bool:
         return False
     is_named = ": " in title[:40] and following[0].isupper()
     return is_title_case(title) or is_named or following.partition(" ")[0] in _OPENING_WORDS
+
+
+def continues_sentence(line: str) -> bool:
+    """Whether it starts in lower case, and not with a name such as k-means."""
+    word = line.partition(" ")[0]
+    return word.islower() and word[1:2] != "-"
+
+
+def opens_prose(text: str) -> bool:
+    """Whether it starts as a later paragraph of an abstract does, and no title."""
+    return bool(_LATER_PARAGRAPH.match(text))
 
 
 def names_a_list(text: str) -> bool:

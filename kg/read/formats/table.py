@@ -30,18 +30,21 @@ def has_header(start: str, columns: Columns, delimiters: str) -> bool:
             if len(cells) < 2 or any(cell.count(" ") >= _MOST_WORDS_IN_A_NAME for cell in cells):
                 continue
             named = len(columns.match(cells))
-            if named > 1 and not number and not _reads_as_words(cells, start, delimiter):
+            if _are_words(cells, named, start, delimiter):
+                continue
+            if named > 1 and not number:
                 return True
             if named > bool(number) and _heads_rows(cells, start, delimiter):
                 return True
     return False
 
 
-def _reads_as_words(cells: list[str], start: str, delimiter: str) -> bool:
-    """As does the title "Title, Abstract, and the Rest of a Paper"."""
-    return f"{delimiter} " in start.partition("\n")[0] and any(
-        cell.count(" ") > 2 for cell in cells
-    )
+def _are_words(cells: list[str], named: int, start: str, delimiter: str) -> bool:
+    """As are a label before a tab, and the title "Text, Image, and the Rest of a Paper"."""
+    if cells[0].endswith(":") and named < 2:
+        return True
+    is_spaced = delimiter in ",;" and f"{delimiter} ".join(cells) in start
+    return is_spaced and (named < 2 or any(cell.count(" ") > 2 for cell in cells))
 
 
 def _heads_rows(header: list[str], start: str, delimiter: str) -> bool:
@@ -58,6 +61,8 @@ def _heads_rows(header: list[str], start: str, delimiter: str) -> bool:
 def is_grid(start: str) -> bool:
     """Whether most lines are rows of cells, under whatever header or none."""
     lines = [line.strip() for line in start.split("\n") if line.strip()]
+    if lines[2:] and " " not in lines[0] and sum(line[0] == '"' for line in lines) * 2 > len(lines):
+        return True  # a single column
     return sum(bool(_CELL_BORDER.search(line)) for line in lines) * 3 >= len(lines) * 2 > 0
 
 

@@ -29,9 +29,11 @@ _TWO_LETTERS = r"([A-Z][A-Z0-9])(?: |$)"
 _DIALECTS = (
     Dialect(r" ?TY\s{1,2}[-–] ", r" ?([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)", "TY", "ER"),
     Dialect(r"PT [A-Z]\s+[A-Z][A-Z0-9] |FN .{0,80}\nVR ", _TWO_LETTERS, "PT", "ER"),
-    Dialect(r"PMID- ?\d+\s+[A-Z]{2,4} {0,2}- ", r"([A-Z]{2,4}) {0,2}-(?: |$)", "PMID"),
+    Dialect(
+        r"PMID[-–]\s?\d+\s+[A-Z]{2,4}\s{0,2}[-–]\s", r"([A-Z]{2,4})\s{0,2}[-–](?:\s|$)", "PMID"
+    ),
     Dialect(r"%0 [A-Z].*\s+%\S ", r"(%\S)(?: |$)", "%0"),
-    Dialect(r"RT [A-Z][a-z].*\s+[A-Z][A-Z0-9] ", _TWO_LETTERS, "RT"),
+    Dialect(r"RT [A-Z][a-z].*\s+(?:SR|ID|A1|T1) ", _TWO_LETTERS, "RT"),
 )
 
 

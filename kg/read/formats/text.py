@@ -7,9 +7,10 @@ from itertools import pairwise
 
 from kg.read.formats import prose
 from kg.read.formats.headings import Headings
-from kg.read.formats.outline import ASIDE, HEADING, PROSE, RULE, Piece, outline
+from kg.read.formats.outline import ASIDE, HEADING, PROSE, RULE, WHOLE_ABSTRACT, Piece, outline
 from kg.read.formats.remarks import without_remarks
-from kg.read.identifiers import venue_and_year
+from kg.read.identifiers import find_url, venue_and_year
+from kg.read.markup.links import without_links
 from kg.read.paper import NO_ABSTRACT, make_paper
 from kg.read.records import Records
 from kg.read.source import Source
@@ -19,6 +20,7 @@ from kg.records import Paper, Skipped
 _LONGEST_ABSTRACT = 3000
 _FEWEST_WORDS = 4
 _LONGEST_PREFACE = 400
+_LINES_SHOWN = 8
 _ADDRESS = re.compile(r"https?://[^\s<>()\[\]]+")
 
 
@@ -71,6 +73,20 @@ def read(source: Source, records: Records) -> Iterator[Paper | Skipped]:
             yield from _papers(section, headings.shared(), source, alone=len(filled) == 1)
         elif section.is_titled:
             yield Skipped(source.place(section.line), NO_ABSTRACT)
+    if lines := [line for section in filled for line in _doubtful_joins(section)]:
+        shown = ", ".join(map(str, lines[:_LINES_SHOWN])) + ", ..." * (len(lines) > _LINES_SHOWN)
+        records.doubts.append(
+            f"a long paragraph was read as part of the abstract above it (line {shown}). "
+            "If it is another paper, put `Title:` before that paper's title."
+        )
+
+
+def _doubtful_joins(section: _Section) -> list[int]:
+    """The lines of paragraphs that could be whole abstracts, under a title that nothing marks."""
+    is_joined = "abstract" not in section.fields and _length(section) <= _LONGEST_ABSTRACT
+    if not section.heading or section.heading.level or not is_joined:
+        return []
+    return [one.line for one in section.paragraphs[1:] if len(one.text) > WHOLE_ABSTRACT]
 
 
 def _sections(pieces: list[Piece]) -> list[_Section]:
@@ -98,6 +114,9 @@ def _kind_in(section: _Section, piece: Piece) -> str:
     """A short line under a title is not always the next title."""
     if piece.kind == PROSE and _ADDRESS.fullmatch(piece.text):
         return "url"
+    if piece.kind in (PROSE, HEADING) and _is_only_buttons(piece.text):
+        has_link = section.heading and "://" in section.heading.text
+        return ASIDE if has_link or "github.com" in find_url(piece.text) else "url"
     if piece.kind == PROSE and section.is_titled and not section.has_text and not section.fields:
         return "authors" if prose.is_byline(piece.text) else PROSE  # too many for a title's length
     if piece.kind != HEADING or piece.level:
@@ -110,6 +129,11 @@ def _kind_in(section: _Section, piece: Piece) -> str:
     if "authors" in section.fields:
         return ASIDE if adjoins else HEADING  # an affiliation
     return "authors" if prose.is_byline(piece.text) and (adjoins or "," in piece.text) else HEADING
+
+
+def _is_only_buttons(text: str) -> bool:
+    """As is "[PDF](...) | [Code](...)"."""
+    return "](" in text and not without_links(text).strip(" |·/-")
 
 
 def _opens_section(piece: Piece, section: _Section) -> bool:

@@ -53,7 +53,6 @@ OPERATORS = frozenset(
 _SPELT = {
     "eg": "e.g.",
     "ie": "i.e.",
-    "etc": "etc.",
     "etal": "et al.",
     "wrt": "w.r.t.",
     "LaTeX": "LaTeX",

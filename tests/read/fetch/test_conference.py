@@ -151,8 +151,14 @@ def test_icml_comes_from_its_site_until_its_volume_is_out(site):
 
 
 def test_a_stray_brace_loses_no_paper(site):
-    serve(site, {VOLUME.format(258): in_pmlr("moss", MOSS, "It {grows.") + in_pmlr("tide", TIDE)})
-    assert [paper.abstract for paper in fetched("AISTATS", 2025)] == ["It grows.", TIDE.abstract]
+    serve(
+        site,
+        {VOLUME.format(258): in_pmlr("moss", MOSS, 'It {grows 5" a day.') + in_pmlr("tide", TIDE)},
+    )
+    assert [paper.abstract for paper in fetched("AISTATS", 2025)] == [
+        'It grows 5" a day.',
+        TIDE.abstract,
+    ]
 
 
 @pytest.mark.parametrize(
