@@ -197,22 +197,23 @@ def as_pubmed(these):
     )
 
 
+def one_tag_a_line(these, opening, tags):
+    """`tags` are those of the title, an author, the venue, the year, the DOI and the abstract."""
+
+    def record(paper):
+        values = [[paper.title], map(inverted, paper.authors), [paper.venue], [paper.year]]
+        tagged = zip(tags.split(), [*values, [paper.doi], [paper.abstract]], strict=True)
+        return opening + "".join(f"{tag} {value}\n" for tag, uses in tagged for value in uses)
+
+    return "\n".join(map(record, these))
+
+
 def as_endnote(these):
-    return "\n".join(
-        f"%0 Conference Paper\n%T {paper.title}\n"
-        + "".join(f"%A {inverted(name)}\n" for name in paper.authors)
-        + f"%B {paper.venue}\n%D {paper.year}\n%R {paper.doi}\n%X {paper.abstract}\n"
-        for paper in these
-    )
+    return one_tag_a_line(these, "%0 Conference Paper\n", "%T %A %B %D %R %X")
 
 
 def as_refworks(these):
-    return "\n".join(
-        f"RT Journal Article\nID doc:1\nT1 {paper.title}\n"
-        + "".join(f"A1 {inverted(name)}\n" for name in paper.authors)
-        + f"JF {paper.venue}\nYR {paper.year}\nAB {paper.abstract}\nDO {paper.doi}\n"
-        for paper in these
-    )
+    return one_tag_a_line(these, "RT Journal Article\nID doc:1\n", "T1 A1 JF YR DO AB")
 
 
 def as_markdown_table(these):

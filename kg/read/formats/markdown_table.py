@@ -44,7 +44,7 @@ def read(source: Source, records: Records) -> Iterator[Paper | Skipped]:
     headings = Headings()
     tables: dict[str, list[Row]] = {}
     rows: list[Row] = []  # of the latest table, from its header on
-    lines = [line.strip() for line in source.text().split("\n")]
+    lines = [line.strip().strip("\0") for line in source.text().split("\n")]
     for number, (line, below) in enumerate(pairwise([*lines, ""]), 1):
         place = source.place(number)
         if heading := _HEADING.match(line):
