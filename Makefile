@@ -15,6 +15,7 @@ demo: .venv/installed
 	mkdir -p demo
 	$(BIN)/kg build data/sample.txt -g demo/sample.kg
 	$(BIN)/kg query -g demo/sample.kg "MATCH (a)-[r:OUTPERFORMS]->(b) RETURN a.name AS winner, b.name AS beats, r.evidence AS sentence ORDER BY r.confidence DESC LIMIT 6"
+	$(BIN)/kg survey "machine unlearning" -o demo/related.tex -g demo/sample.kg
 	$(BIN)/kg export demo/sample.ttl -g demo/sample.kg
 	$(BIN)/kg export demo/sample.html -g demo/sample.kg
 

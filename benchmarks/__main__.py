@@ -29,6 +29,7 @@ def main() -> None:
         for name, *words in (
             ("speed", arguments.corpora, *bert),
             ("questions", conference),
+            ("search", conference),
             ("page", sample, conference),
             ("neo4j_load", conference),
             ("scale", arguments.corpora, grown),

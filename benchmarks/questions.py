@@ -1,6 +1,7 @@
-"""Each question from a cold start, against importing spaCy: python -m benchmarks.questions GRAPH.kg
+"""Cold starts, against importing spaCy: python -m benchmarks.questions GRAPH.kg
 
-A cold start is a new process on a graph as `kg build` leaves it. The aim is a ratio of at most 2.
+A cold start is a new process on a graph as `kg build` leaves it. The aim is a ratio of at most 2,
+and of at most 1 for a search or a survey.
 """
 
 import argparse
@@ -12,6 +13,12 @@ import time
 from kg.api.building import _warm
 from kg.api.graph import Graph
 from kg.query.questions import list_questions
+
+FINDING = {
+    "kg search": ["search", "making a model forget its training data without retraining"],
+    "kg survey, a topic": ["survey", "preference optimization"],
+    "kg survey, words": ["survey", "quantizing diffusion models"],
+}
 
 
 def median_seconds(arguments: list[str], runs: int) -> float:
@@ -32,8 +39,9 @@ def main() -> None:
     baseline = median_seconds(["-c", "import spacy"], arguments.runs)
     print(f"{'import spacy':22}{baseline:6.2f} s")
     ratios = {}
-    for name in (row["name"] for row in list_questions()):
-        command = ["-m", "kg", "query", name, "-g", arguments.graph]
+    questions = {row["name"]: ["query", row["name"]] for row in list_questions()}
+    for name, words in (questions | FINDING).items():
+        command = ["-m", "kg", *words, "-g", arguments.graph]
         try:
             seconds = median_seconds(command, arguments.runs)
         except subprocess.CalledProcessError as failure:

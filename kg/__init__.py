@@ -14,6 +14,7 @@ from kg.api.exporting import Exported
 from kg.api.graph import Graph
 from kg.api.summary import Summary
 from kg.errors import KGError
+from kg.query.survey.result import Survey
 from kg.query.table.rows import Rows
 from kg.records import Extraction
 
@@ -24,6 +25,7 @@ __all__ = [
     "KGError",
     "Rows",
     "Summary",
+    "Survey",
     "build",
     "fetch_arxiv",
     "fetch_conference",

@@ -14,9 +14,10 @@ OPTIONAL MATCH (result)-[:IN_METRIC]->(metric:Entity)
 OPTIONAL MATCH (result)-[:AGAINST]->(baseline:Entity)
 WITH version, result, p, system, metric, baseline,
      CASE WHEN result.reduction THEN 'reduction' ELSE result.kind END AS kind
-ORDER BY version.name, metric.name, kind DESC, coalesce(p.year, 0) DESC, p.id, result.id
-LIMIT $limit
+ORDER BY version.name, metric.name, kind DESC, result.confidence DESC,
+         coalesce(p.year, 0) DESC, p.id, result.id LIMIT $limit
 RETURN version.name AS benchmark, metric.name AS metric, kind,
        system.name AS system, result.text AS claim, result.qualifier AS qualifier,
        baseline.name AS against,
-       p.name AS paper, p.year AS year, p.id AS paper_id, result.evidence AS evidence;
+       p.name AS paper, p.year AS year, p.id AS paper_id, result.evidence AS evidence,
+       result.confidence AS confidence, toFloat(result.value) AS value, result.unit AS unit;

@@ -9,6 +9,7 @@ WITH asked ORDER BY asked.id = $name DESC, asked.name = $name DESC, asked.papers
 MATCH (asked)<-[:VERSION_OF*0..]-(version:Entity)
 MATCH (version)<-[:LIMITATION_OF]-(weakness:Limitation)<-[:NOTES]-(p:Paper)
 WITH version, weakness, p
-ORDER BY coalesce(p.year, 0) DESC, weakness.confidence DESC, p.id, weakness.id LIMIT $limit
+ORDER BY weakness.confidence DESC, coalesce(p.year, 0) DESC, p.id, weakness.id LIMIT $limit
 RETURN version.name AS name,
-       p.name AS paper, p.year AS year, p.id AS paper_id, weakness.evidence AS evidence;
+       p.name AS paper, p.year AS year, p.id AS paper_id, weakness.evidence AS evidence,
+       weakness.confidence AS confidence;

@@ -23,8 +23,9 @@ CALL (asked) {
 }
 WITH step, child, parent, r ORDER BY r.confidence DESC, r.paper
 WITH step, child, parent, count(r) AS papers, collect(r)[0] AS best
-ORDER BY abs(step), papers DESC, step, child.id, parent.id LIMIT $limit
+ORDER BY abs(step), best.confidence DESC, step, child.id, parent.id LIMIT $limit
 MATCH (p:Paper {id: best.paper})
 RETURN step, child.name AS name, parent.name AS based_on, papers,
-       p.name AS paper, p.year AS year, p.id AS paper_id, best.evidence AS evidence
-ORDER BY step, papers DESC, name, based_on, paper_id;
+       p.name AS paper, p.year AS year, p.id AS paper_id, best.evidence AS evidence,
+       best.confidence AS confidence
+ORDER BY step, confidence DESC, papers DESC, name, based_on, paper_id;

@@ -27,5 +27,6 @@ WITH step, best, startNode(best) AS source, endNode(best) AS target
 WITH step, best, source, target, coalesce(best.paper, source.id) AS said_by
 OPTIONAL MATCH (p:Paper {id: said_by})
 RETURN step, source.name AS source, type(best) AS edge, target.name AS target,
-       p.name AS paper, p.year AS year, p.id AS paper_id, best.evidence AS evidence
+       p.name AS paper, p.year AS year, p.id AS paper_id, best.evidence AS evidence,
+       best.confidence AS confidence
 ORDER BY step;

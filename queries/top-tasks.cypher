@@ -1,10 +1,11 @@
 // The tasks that most papers work on.
-// $year keeps to the papers of one year; 0 is every year.
+// $year and $venue keep to the papers of one year or venue; 0 and '' are all.
 :param year => 0;
+:param venue => '';
 :param limit => 20;
 
 MATCH (p:Paper)-[:ADDRESSES]->(e:Task)
-WHERE $year = 0 OR p.year = $year
+WHERE ($year = 0 OR p.year = $year) AND ($venue = '' OR toLower(p.venue) = toLower($venue))
 WITH e, count(p) AS papers
 ORDER BY papers DESC, e.name, e.id LIMIT $limit
 RETURN e.name AS task, papers;

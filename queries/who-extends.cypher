@@ -1,6 +1,5 @@
 // What extends a method, model or benchmark, or is built on it.
 // $name names a Method, Model or Benchmark; its versions count too.
-// Papers' unnamed methods come last.
 :param name => 'DPO';
 :param limit => 50;
 
@@ -11,7 +10,8 @@ MATCH (asked)<-[:VERSION_OF*0..]-(version:Entity)
 MATCH (version)<-[r:BASED_ON]-(e:Entity)
 MATCH (p:Paper {id: r.paper})
 WITH e, version, r, p
-ORDER BY coalesce(e.anonymous, false), coalesce(p.year, 0) DESC,
+ORDER BY r.confidence DESC, coalesce(e.anonymous, false), coalesce(p.year, 0) DESC,
          e.name, version.name, p.id, e.id, version.id LIMIT $limit
 RETURN e.name AS name, version.name AS based_on,
-       p.name AS paper, p.year AS year, p.id AS paper_id, r.evidence AS evidence;
+       p.name AS paper, p.year AS year, p.id AS paper_id, r.evidence AS evidence,
+       r.confidence AS confidence;

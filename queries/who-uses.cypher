@@ -9,6 +9,8 @@ WITH asked ORDER BY asked.id = $name DESC, asked.name = $name DESC, asked.papers
 MATCH (asked)<-[:VERSION_OF*0..]-(version:Entity)
 MATCH (version)<-[r:USES|EVALUATES_ON|TRAINS_ON|ADDRESSES|REPORTS]-(p:Paper)
 WITH version, r, p
-ORDER BY coalesce(p.year, 0) DESC, p.name, p.id, version.name, version.id LIMIT $limit
+ORDER BY r.confidence DESC, coalesce(p.year, 0) DESC, p.name, p.id, version.name, version.id
+LIMIT $limit
 RETURN version.name AS uses,
-       p.name AS paper, p.year AS year, p.id AS paper_id, r.evidence AS evidence;
+       p.name AS paper, p.year AS year, p.id AS paper_id, r.evidence AS evidence,
+       r.confidence AS confidence;

@@ -8,9 +8,9 @@ from kg.errors import UsageError
 from kg.neo4j.connection import Server
 from kg.query.parameters import bind, resolve_names
 from kg.query.questions import Question
-from kg.query.table.rows import Rows
+from kg.query.table.rows import Asked, Rows
 from kg.records import Progress
-from kg.store.name_index import open_names
+from kg.store.name_index import Match, open_names
 from kg.store.snapshot import Snapshot
 
 _LONGEST_SECONDS = 10**6  # the engines take no endless limit; this one is eleven days
@@ -33,12 +33,16 @@ def answer(
     """With a server, the snapshot only serves to look up names, and may be missing."""
     if not seconds > 0:
         raise UsageError("The time limit must be more than 0 seconds.")
-    values, notes = bind(question, given), list[str]()
+    values, meant, notes = bind(question, given), dict[str, Match](), list[str]()
     if question.name_types and snapshot:
         with open_names(snapshot) as names:
-            values, notes = resolve_names(question, values, names)
-    rows = _run(question, values, snapshot, server, min(seconds, _LONGEST_SECONDS), progress)
+            meant, notes = resolve_names(question, values, names)
+    with_ids = values | {key: match.id for key, match in meant.items()}
+    rows = _run(question, with_ids, snapshot, server, min(seconds, _LONGEST_SECONDS), progress)
     if question.in_library:
+        subject = meant.get("name")
+        about = {"name": subject.name, "type": subject.type} if subject else {}
+        rows.asked = Asked(question.name, values | about)
         if server is None:
             rows.notes.clear()  # the engine's remarks on a query that the user did not write
         if rows and len(rows) == values.get("limit"):

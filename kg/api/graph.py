@@ -10,7 +10,8 @@ from kg.api.arguments import several
 from kg.api.formats import check_ending
 from kg.api.summary import Summary
 from kg.errors import KGError, UsageError, notify
-from kg.files.own_output import holds_other_work
+from kg.files.own_output import holds_other_work, refuse_other_work
+from kg.query.survey.result import Survey
 from kg.query.table.rows import Rows
 from kg.records import GraphData, Progress
 from kg.store.cache_version import version_of
@@ -86,6 +87,13 @@ class Graph:
         choice = Choice(several(venues), several(years))
         return search(self._snapshot(), words, limit, choice, several(topics))
 
+    def survey(self, what: str, *, venues: Iterable[str] = (), years: Iterable[int] = ()) -> Survey:
+        """Every paper on a topic, an area, an entity or a phrase; `save` writes it to cite."""
+        from kg.query.search.choice import Choice
+        from kg.query.survey.making import make_survey
+
+        return make_survey(self._snapshot(), what, Choice(several(venues), several(years)))
+
     def show(self, name: str, *, width: int | None = None) -> str:
         """The card of an entity, by any alias, a topic or a paper; with `width`, wrapped to fit."""
         from kg.query.card import card
@@ -113,10 +121,7 @@ class Graph:
         if Path(path).exists() and self.path.exists() and self.path.samefile(path):
             raise UsageError(f"{path}: is the graph itself. Export to another file.")
         check_ending(Path(path))
-        if not force and holds_other_work(Path(path)):
-            raise KGError(
-                f"{path}: exists, and is no export. Name another file, or add --force to lose it."
-            )
+        refuse_other_work(Path(path), "export", force)
         part = exporting.part_of(self._whole(), min_confidence, venues, years, entities, topics)
         return exporting.write(part, Path(path), base_iri)
 

@@ -18,6 +18,7 @@ COMMANDS = {
     "build": "add or update the papers of files, folders or standard input",
     "remove": "take papers out, with all that only they said",
     "search": "find papers by your own words, a name or an author",
+    "survey": "list every paper on a topic, as a table that can be cited",
     "query": "answer a named question, Cypher or SPARQL",
     "show": "print the card of an entity, a topic or a paper",
     "export": "write the graph as a page, RDF, GraphML or JSON",

@@ -30,6 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a parameter of the query; give it once for each",
     )
     add_format(parser)
+    parser.add_argument("--plot", metavar="FILE", help="also draw the answer: .png, .svg or .pdf")
+    parser.add_argument("--force", action="store_true", help="write over a file that is no plot")
     parser.add_argument(
         "--sparql", action="store_true", help="QUERY is SPARQL, or names a question's SPARQL twin"
     )
@@ -61,4 +63,7 @@ def run(arguments: argparse.Namespace) -> None:
                 timeout=arguments.timeout,
                 progress=progress,
             )
+    if arguments.plot is not None:
+        rows.plot(arguments.plot, force=arguments.force)
+        rows.notes.append(f"Wrote {arguments.plot}.")
     print_answer(rows, arguments.format)

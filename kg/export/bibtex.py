@@ -53,7 +53,8 @@ def _made_up_key(paper: Properties) -> str:
     author = (paper.get("authors") or [""])[0]
     family = suffixed[2] if (suffixed := _SUFFIXED.fullmatch(author)) else author.rpartition(" ")[2]
     word = next((one for one in _plain_words(paper["name"]) if one not in _SMALL_WORDS), "paper")
-    return f"{''.join(_plain_words(family))}{paper.get('year', '')}{word}"
+    name, year = "".join(_plain_words(family)), paper.get("year", "")
+    return f"{name}{year}{word}" if name else f"{word}{year}"
 
 
 def _text(text: str) -> str:

@@ -1,8 +1,14 @@
 """Telling what abstract-kg wrote from a user's own files."""
 
+import hashlib
 import re
 from pathlib import Path
 
+from kg.errors import KGError
+
+MAKER = "abstract-kg"
+_SEAL = f"Written by {MAKER}, which replaces it only while it is unedited. "
+_SEALED = re.compile(rb"(?:%%|<!--) %s(\w+)[^\n]*\n" % _SEAL.encode())
 _ONTOLOGY = rb"urn:abstract-kg:ontology#"
 _EXPORT = re.compile(
     b"|".join(
@@ -14,6 +20,12 @@ _EXPORT = re.compile(
             rb'(?:@prefix [^\n]*\n)+.{0,9000}?\skg:id "',
             rb"<[^\n]*%s.{0,9000}?<%sid> " % (_ONTOLOGY, _ONTOLOGY),
             rb'<!doctype html>.*<script type="application/json" id="graph-data">',
+            _SEALED.pattern,
+            rb"paper,year,venue,kind,proposes,[a-z_,]*,citekey,paper_id\r?\n",  # a survey
+            rb'\[\s*\{\s*"paper": .*?\n    "doubtful": \w+,\s*"why": ',
+            rb"\x89PNG.{0,99}Software\0abstract-kg",
+            rb"<\?xml.{0,999}<dc:title>abstract-kg</dc:title>",
+            rb"%PDF.*/Creator \(abstract-kg\)",
         )
     ),
     re.DOTALL,
@@ -34,6 +46,7 @@ _PRINTED = re.compile(
             r'\[\n  \{\n    "\w+": \{\n(?: {6}.*\n)*? {6}"type": "Paper"',  # whole nodes
             r'[a-z]\w*\n\{".*"type": "Paper"',
             r".+\n  (?:id: \S|[A-Z]\w+, [a-z ]+; id \S)",  # a card
+            r"(?:# .*\n\n)?[\d,]+ papers? on “",  # a survey
             r"(?:Read \d.*; extracted|The graph holds) \d",  # a build's summary
         )
     )
@@ -49,6 +62,22 @@ def is_printed_output(start: str, is_prose: bool) -> bool:
     return bool(_PRINTED.match(start) or (is_prose and _TABLE.match(start)))
 
 
+def sealed(text: str, comment: str) -> str:
+    """The text under a line that tells if it was edited since. `comment` has {} for that line."""
+    return f"{comment.format(_SEAL + _checksum(text.encode()))}\n{text}"
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:12]
+
+
+def refuse_other_work(path: Path, kind: str, force: bool) -> None:
+    if not force and holds_other_work(path):
+        raise KGError(
+            f"{path}: exists, and is no {kind}. Name another file, or add --force to lose it."
+        )
+
+
 def holds_other_work(path: Path) -> bool:
     """Whether writing an export to `path` would lose something that is no export."""
     try:
@@ -56,6 +85,8 @@ def holds_other_work(path: Path) -> bool:
             return False
         with path.open("rb") as file:
             start = file.read(_BYTES_TO_TELL_BY)
+            if seal := _SEALED.match(start):
+                return seal[1].decode() != _checksum(start[seal.end() :] + file.read())
     except OSError:
         return True
     return bool(start) and not is_export(start)

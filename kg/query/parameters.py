@@ -65,9 +65,9 @@ def _converted(key: str, value: Any, default: Any) -> Any:
 
 def resolve_names(
     question: Question, values: dict[str, Any], names: Names
-) -> tuple[dict[str, Any], list[str]]:
-    """Put an id in the place of each name. The notes say where a name had several meanings."""
-    resolved, notes = dict(values), []
+) -> tuple[dict[str, Match], list[str]]:
+    """What each parameter that is a name means. The notes say where it had several meanings."""
+    resolved, notes = {}, []
     for key, types in question.name_types.items():
         if key not in values:
             continue
@@ -77,7 +77,7 @@ def resolve_names(
             if values[key] != question.defaults.get(key):
                 raise
             raise KGError(f"{error} That is the default; give another: -p {key}=NAME.") from None
-        resolved[key] = meant.id
+        resolved[key] = meant
         if others:
             notes.append(f'"{values[key]}" is taken as {meanings([meant])}. {also(others)}')
     return resolved, notes

@@ -26,7 +26,11 @@ class Question:
     defaults: dict[str, Any]
     name_types: dict[str, tuple[str, ...]]  # for each parameter that is a name, what it may name
     sparql: bool = False
-    in_library: bool = False
+    name: str = ""  # of a question of the library
+
+    @property
+    def in_library(self) -> bool:
+        return bool(self.name)
 
 
 def parse_question(text: str, place: str) -> Question:
@@ -56,7 +60,7 @@ def _literal(text: str) -> Any:
 
 def _types(words: str) -> tuple[str, ...]:
     found = re.findall(r"\w+", words)
-    return ENTITY_TYPES if "Entity" in found else tuple(word for word in found if word in NODES)
+    return ENTITY_TYPES * ("Entity" in found) + tuple(word for word in found if word in NODES)
 
 
 def _read(path: Path) -> str:
@@ -85,7 +89,7 @@ def _from_file(path: Path) -> Question:
 def find_question(query: str, sparql: bool) -> Question:
     word = query.strip()
     if re.fullmatch(r"[\w-]+", word):
-        return replace(_from_file(_library_file(word, sparql)), in_library=True)
+        return replace(_from_file(_library_file(word, sparql)), name=word)
     if _is_path(word):
         if sparql and word.lower().endswith(".cypher"):
             raise UsageError(f"{word} holds Cypher, so --sparql does not go with it.")

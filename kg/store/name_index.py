@@ -5,11 +5,12 @@ import sqlite3
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from kg.errors import KGError
-from kg.records import GraphData
-from kg.schema import ENTITY_TYPES, Topic, topic_named
+from kg.records import GraphData, Node
+from kg.schema import ENTITY_TYPES, TOPICS, Topic, topic_named
 from kg.store.cached_database import database_file, open_database
 from kg.store.snapshot import Snapshot
 from kg.text.names import spelling_key
@@ -70,13 +71,24 @@ class Names:
             )
 
         found = sorted(((row[0], Match(*row[1:])) for row in rows), key=closeness)
-        return list(dict.fromkeys(match for _, match in found if match.type in types))
+        return list(
+            dict.fromkeys(match for _, match in found if _fits(match.type, match.papers, types))
+        )
 
     def _spellings(self, types: Collection[str]) -> Iterator[tuple[str, str]]:
         rows = self._index.execute(
-            "SELECT key, spelling, type FROM names ORDER BY papers DESC, rowid"
+            "SELECT key, spelling, type, papers FROM names ORDER BY papers DESC, rowid"
         )
-        return ((key, spelling) for key, spelling, kind in rows if spelling and kind in types)
+        return (
+            (key, spelling)
+            for key, spelling, kind, papers in rows
+            if spelling and _fits(kind, papers, types)
+        )
+
+
+def _fits(node_type: str, papers: int, types: Collection[str]) -> bool:
+    """A topic without papers is no node. It is meant only where nothing but a topic will do."""
+    return node_type in types and (node_type != "Topic" or papers > 0 or len(types) == 1)
 
 
 def _cleaned(name: str) -> str:
@@ -106,7 +118,10 @@ def _index_rows(data: GraphData) -> Iterator[tuple[str, str, str, str, str, int]
     for edge in data.edges:
         if edge.type == "PROPOSES" and edge.target in named:
             introduced.setdefault(edge.source, []).extend(edge.properties["forms"])
-    for node in data.nodes:
+    held = {node.label for node in data.nodes if node.type == "Topic"}
+    empty = (topic for topic in TOPICS.values() if topic.name not in held)
+    absent = (Node(f"topic:{topic.id}", "Topic", {"name": topic.name}) for topic in empty)
+    for node in chain(data.nodes, absent):
         known = node.properties
         if node.type == "Paper":
             others = [known[key] for key in ("doi", "arxiv", "citekey") if key in known]

@@ -22,6 +22,7 @@ _NAMES = {
     "Benchmark": "GSM8K",
     "Task": "safety alignment",
     "Paper": "p1",
+    "Topic": "Bandits",
 }
 
 
@@ -42,7 +43,7 @@ def library_lines():
             if inspect.isfunction(public)
             else [f"python kg.{name}"]
         )
-    for owner in (kg.Graph, Rows):
+    for owner in (kg.Graph, Rows, kg.Survey):
         for name, member in vars(owner).items():
             if inspect.isfunction(member) and not name.startswith("_"):
                 yield from _signature(f"{owner.__name__}.{name}", member)

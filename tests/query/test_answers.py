@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from kg.query.questions import list_questions
+from kg.query.questions import find_question, list_questions
 from tests.small_graph import PARAMETERS
 from tests.support import graph_of, stated
 
@@ -17,7 +17,13 @@ ANSWERS = [
     ("top-models", {"named": False}, "model papers", [("large language model", 1)]),
     ("top-benchmarks", {}, "benchmark papers", [("GSM8K", 2), ("HarmBench", 2), ("The Pile", 1)]),
     ("top-tasks", {}, "task papers", [("safety alignment", 4), ("mathematical reasoning", 1)]),
-    ("limitations", {}, "name evidence", []),  # test_full_graph.py has papers that state some
+    (
+        "limitations",
+        {},
+        "name evidence",
+        [],
+    ),  # test_full_graph.py has papers that state some, and topics
+    *((name, {}, "papers", []) for name in ("topics", "topic-papers", "topic-trends")),
     ("top-metrics", {"year": 2025}, "metric papers", [("accuracy", 2)]),
     (
         "trends",
@@ -40,8 +46,8 @@ ANSWERS = [
         "name based_on paper_id evidence",
         [
             ("CalmD", "DPO", "p3", "CalmD extends Direct Preference Optimization (DPO)."),
-            ("CalmD", "DPO", "p5", "CalmD extends DPO too."),
             ("∇-GFlowNet", "DPO", "p5", "∇-GFlowNet extends DPO."),
+            ("CalmD", "DPO", "p5", "CalmD extends DPO too."),  # the least sure
         ],
     ),
     (
@@ -192,6 +198,19 @@ def test_rows(small, question, params, columns, expected):
 
 def test_every_question_has_an_answer_above():
     assert {row["name"] for row in list_questions()} == {answer[0] for answer in ANSWERS}
+
+
+@pytest.mark.parametrize("question", [row["name"] for row in list_questions()])
+def test_a_fact_has_its_confidence_and_an_empty_answer_its_columns(small, question):
+    params = _with_small_names(question, {})
+    columns = small.query(question, params).columns
+    assert "confidence" in columns or "evidence" not in columns
+    defaults = find_question(question, sparql=False).defaults
+    assert "venue" in defaults or "year" not in defaults
+    for emptying in ({"limit": 0}, {"venue": "none"}, {"other": "DPO"}):
+        if emptying.keys() <= defaults.keys():
+            empty = small.query(question, params | emptying)
+            assert (empty, empty.columns) == ([], columns)
 
 
 def test_neo4j_gives_the_same_rows(small, neo4j):

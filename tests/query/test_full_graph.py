@@ -24,6 +24,7 @@ def test_limitations_gives_the_sentences(full):
             "year": 2024,
             "paper_id": "f2",
             "evidence": "SCRUB leaks what it should forget.",
+            "confidence": 0.95,
         }
     ]
 
@@ -43,7 +44,7 @@ def test_the_survey_and_the_cards_word_a_reduction_as_one(full):
 
 @pytest.mark.parametrize("sparql", [False, True])
 @pytest.mark.parametrize("question", ["who-beats", "who-extends"])
-def test_an_unnamed_method_comes_after_the_named(full, question, sparql):
+def test_an_unnamed_method_comes_after_a_named_one_as_sure(full, question, sparql):
     rows = full.query(question, {"name": "SCRUB"}, sparql=sparql)
     assert [row["name"] for row in rows] == ["Zap", "method of Forgetting Without Hessians"]
 

@@ -39,7 +39,7 @@ def test_the_list_needs_no_graph(command, tmp_path):
     assert status == 0
     assert {
         "name": "task-benchmarks",
-        "description": "The usual benchmarks of a task.",
+        "description": "The usual benchmarks of a task or topic.",
         "parameters": 'name="mathematical reasoning" limit=20',
     } in json.loads(out)
 

@@ -103,7 +103,7 @@ def entity_card(ask: Ask, entity: Match) -> Iterator[Section]:
     yield (
         "More",
         [
-            f"kg survey {shlex.quote(entity.id)}",
+            f"kg survey {shlex.quote(f'entity:{entity.id}')}",
             f"kg query QUESTION -p {shlex.quote(f'name={entity.id}')}",
             *listed("QUESTION", _QUESTIONS[entity.type].split(), None),
         ],

@@ -10,7 +10,13 @@ import kglite
 import msgspec
 
 from kg.errors import KGError
-from kg.query.cypher.statement import check_names, check_statement, find_tokens, too_slow
+from kg.query.cypher.statement import (
+    check_names,
+    check_statement,
+    find_tokens,
+    returned_columns,
+    too_slow,
+)
 from kg.query.table.rows import Rows
 from kg.records import Edge, GraphData, Node
 from kg.schema import EDGES, NODES
@@ -27,7 +33,8 @@ def run_embedded(snapshot: Snapshot, text: str, params: dict[str, Any], seconds:
     try:
         result = engine.cypher(text, params=params, timeout_ms=max(1, round(seconds * 1000)))
         assert isinstance(result, kglite.ResultView)
-        columns = result.columns
+        # It forgets the columns of an empty count after an OPTIONAL MATCH.
+        columns = result.columns or returned_columns(text)
         values = [[_plain(row[name]) for name in columns] for row in result.to_list()]
     except kglite.CypherTimeoutError:
         raise too_slow(seconds) from None

@@ -31,6 +31,26 @@ def parameters_in(text: str) -> list[str]:
     return list(dict.fromkeys(token[1:] for token in _tokens(text) if re.match(r"\$\w", token)))
 
 
+def returned_columns(text: str) -> list[str]:
+    """Those of the last RETURN, each by its alias or else as it is written."""
+    items: list[list[re.Match[str]]] = []
+    depth, is_returning = 0, False
+    for before, token in zip(["", *_tokens(text)], find_tokens(text), strict=False):
+        depth += (token[0] in ("(", "[", "{")) - (token[0] in (")", "]", "}"))
+        is_name = before.upper() in (".", "AS")
+        word = "" if depth or is_name else token[0].upper()
+        if word == "RETURN":
+            items, is_returning = [[]], True
+        elif word in ("ORDER", "SKIP", "LIMIT", "UNION", ";"):
+            is_returning = False
+        elif is_returning and word == ",":
+            items.append([])
+        elif is_returning and word != "DISTINCT":
+            items[-1].append(token)
+    named = (item[-1:] if item[1:] and item[-2][0].upper() == "AS" else item for item in items)
+    return [text[item[0].start() : item[-1].end()].strip("`") for item in named if item]
+
+
 def check_statement(text: str) -> None:
     """Refuse what the embedded engine would do without a word, though no question needs it."""
     words = [token.upper() for token in _tokens(text)]

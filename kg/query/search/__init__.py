@@ -9,16 +9,16 @@ from kg.query.search.index import Index, open_index
 from kg.query.search.ranking import Hit, rank
 from kg.query.search.stems import words_of
 from kg.query.table.rows import Rows
-from kg.schema import ENTITY_TYPES, topic_named, topics_within
+from kg.schema import ENTITY_TYPES, topic_named
 from kg.store.name_index import Names, open_names
 from kg.store.snapshot import Snapshot
 
 COLUMNS = ("paper", "year", "venue", "paper_id", "evidence")
 _MOST_WORDS = 300  # a whole abstract may be pasted
-# What is added to the score of the words, which is at most 2.
-_NAMED_PAPER, _AUTHOR = 6, 2
-_BY_ROLE = {"PROPOSES": 0.6, "MENTIONS": 0.1}
-_OTHER_ROLE = 0.3
+# What is added to the score of the words, which is at most 4.
+_NAMED_PAPER, _AUTHOR = 12, 4
+_BY_ROLE = {"PROPOSES": 1.2, "MENTIONS": 0.2}
+_OTHER_ROLE = 0.6
 
 
 def search(
@@ -32,7 +32,7 @@ def search(
     with open_index(snapshot) as index, open_names(snapshot) as names:
         among, notes = choice.papers(index)
         if meant := [topic_named(names.find(topic, ["Topic"])[0].name) for topic in topics]:
-            among &= index.chances(topics_within(meant), filed_only=True).keys()
+            among &= index.filed_in(topic.id for topic in meant)
         entities = [match.id for match in names.matches(text, ENTITY_TYPES)]
         bonus, words = _by_name(index, names, text, entities), words_of(text)[:_MOST_WORDS]
         if not bonus:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from kg.export.bibtex import citation_keys
@@ -26,15 +26,35 @@ class Role:
 
 
 @dataclass(frozen=True, slots=True)
+class Weakness:
+    name: str  # of what has it
+    evidence: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
 class Digest:
     id: str
     properties: dict[str, Any]
     citation_key: str
     topics: dict[str, float]  # by the ids of `schema/topics.tsv`, the surest first
     possible_topics: dict[str, float]
-    roles: list[Role] = field(default_factory=list)  # the surest first; none for an unnamed method
-    claims: list[str] = field(default_factory=list)
-    limitations: list[tuple[str, str]] = field(default_factory=list)  # a name and a sentence
+    roles: list[Role]  # the surest first; none for an unnamed method
+    claims: list[str]
+    limitations: list[Weakness]
+
+    @property
+    def builds_on(self) -> list[Role]:
+        """What its own work is based on, then the other methods that it uses."""
+        used = [role for role in self.roles if role.edge == "USES" and role.type == "Method"]
+        bases = [role for role in self.roles if role.is_basis and role.edge != "PROPOSES"]
+        return list(dict.fromkeys(bases + used))
+
+    @property
+    def models(self) -> list[Role]:
+        """The named ones that it only runs."""
+        used = (role for role in self.roles if role.edge == "USES" and role.type == "Model")
+        return [role for role in used if role.named and not role.is_basis]
 
 
 class Digester:
@@ -64,8 +84,8 @@ class Digester:
                 },
                 {topic.id: topic.confidence for topic in possible},
                 list(self._roles(edges, proposed)),
-                [self._claim(edge.target, proposed) for edge in edges if edge.type == "CLAIMS"],
-                [self._limitation(edge.target) for edge in edges if edge.type == "NOTES"],
+                list(self._claims(edges, proposed)),
+                list(self._limitations(edges)),
             )
 
     def _roles(self, edges: list[Edge], proposed: set[str]) -> Iterator[Role]:
@@ -81,20 +101,22 @@ class Digester:
             source = said["confidence"], said["evidence"]
             yield Role(edge.type, tuple(lineage), *what, *source, entity.id in bases)
 
-    def _claim(self, result_id: str, proposed: set[str]) -> str:
+    def _claims(self, edges: list[Edge], proposed: set[str]) -> Iterator[str]:
         """The system is named only where it is not the one thing that the paper proposes."""
-        filling = {edge.type: self.nodes[edge.target] for edge in self._leaving[result_id]}
-        slots = {slot: filling[edge] for slot, edge in SLOT_EDGES.items() if edge in filling}
-        if proposed == {slots["system"].id} or slots["system"].properties.get("anonymous"):
-            del slots["system"]
-        result = self.nodes[result_id].properties
-        kind = "reduction" if result.get("reduction") else result["kind"]
-        return claim_text(result | {"kind": kind} | {slot: n.label for slot, n in slots.items()})
+        for result in (self.nodes[edge.target] for edge in edges if edge.type == "CLAIMS"):
+            filling = {edge.type: self.nodes[edge.target] for edge in self._leaving[result.id]}
+            slots = {slot: filling[edge] for slot, edge in SLOT_EDGES.items() if edge in filling}
+            if len(slots) == 1:  # a bare number says nothing outside its sentence
+                continue
+            if proposed == {slots["system"].id} or slots["system"].properties.get("anonymous"):
+                del slots["system"]
+            said = result.properties | {slot: node.label for slot, node in slots.items()}
+            yield claim_text(said | {"kind": "reduction"} if said.get("reduction") else said)
 
-    def _limitation(self, limitation_id: str) -> tuple[str, str]:
-        weak = self.nodes[self._leaving[limitation_id][0].target]
-        name = "" if weak.properties.get("anonymous") else weak.label
-        return name, self.nodes[limitation_id].properties["evidence"]
+    def _limitations(self, edges: list[Edge]) -> Iterator[Weakness]:
+        for note in (self.nodes[edge.target] for edge in edges if edge.type == "NOTES"):
+            weak = self.nodes[self._leaving[note.id][0].target]
+            yield Weakness(weak.label, note.properties["evidence"], note.properties["confidence"])
 
 
 def _surest_first(edges: Iterator[Edge]) -> list[Edge]:

@@ -1,6 +1,7 @@
 """The search index: a cached SQLite file with each paper's words, vector and digest."""
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -11,7 +12,7 @@ import msgspec
 import numpy as np
 
 from kg.query.search.digests import Digest, Digester
-from kg.query.search.stems import TOKENIZER, normalized
+from kg.query.search.stems import TOKENIZER, any_of, normalized
 from kg.query.search.vectors import Floats, shipped_vectors, unit
 from kg.records import GraphData, Node
 from kg.schema import ENTITY_TYPES, TOPICS
@@ -22,7 +23,7 @@ _TABLES = f"""
 CREATE TABLE papers (number INTEGER PRIMARY KEY, id TEXT UNIQUE, venue TEXT, year INT);
 CREATE TABLE digests (number INTEGER PRIMARY KEY, digest BLOB, names TEXT);
 CREATE TABLE vectors (number INTEGER PRIMARY KEY, vector BLOB);
-CREATE TABLE entities (id TEXT PRIMARY KEY, aliases TEXT, named INT) WITHOUT ROWID;
+CREATE TABLE entities (id TEXT PRIMARY KEY, names TEXT, named INT) WITHOUT ROWID;
 CREATE TABLE roles (entity TEXT, number INT, edge TEXT);
 CREATE TABLE topics (topic TEXT, number INT, confidence REAL, is_filed INT);
 CREATE VIRTUAL TABLE texts
@@ -66,27 +67,45 @@ class Index:
         sql = f"SELECT rowid, -{_BM25} FROM texts WHERE texts MATCH ?"
         return dict(self._database.execute(sql, [query]))
 
+    def saying(self, phrases: Iterable[str], columns: str = "title abstract") -> set[int]:
+        sql = "SELECT rowid FROM texts WHERE texts MATCH ?"
+        return set(self._column(sql, f"{{{columns}}}: {any_of(phrases)}"))
+
     def entity(self, entity_id: str) -> tuple[list[str], bool]:
-        """Its names, and whether they are proper ones."""
-        sql = "SELECT aliases, named FROM entities WHERE id = ?"
-        aliases, named = self._database.execute(sql, [entity_id]).fetchone()
-        return aliases.splitlines(), bool(named)
+        """Its name and then its aliases, and whether they are proper names."""
+        sql = "SELECT names, named FROM entities WHERE id = ?"
+        names, named = self._database.execute(sql, [entity_id]).fetchone()
+        return names.splitlines(), bool(named)
 
     def roles(self, entity_id: str) -> list[tuple[int, str]]:
         """The papers that name an entity or a version of it, each with the type of its edge."""
         sql = "SELECT number, edge FROM roles WHERE entity = ?"
         return self._database.execute(sql, [entity_id]).fetchall()
 
-    def chances(self, topics: Iterable[str], *, filed_only: bool = False) -> dict[int, float]:
-        """Each paper that may be in one of the topics, with its chance in the likeliest."""
-        sql = """SELECT number, max(confidence) FROM topics
-            WHERE topic IN (SELECT value FROM json_each(?)) AND is_filed >= ? GROUP BY number"""
-        ids = msgspec.json.encode(list(topics)).decode()
-        return dict(self._database.execute(sql, [ids, filed_only]))
+    def entities_within(self, papers: set[int], fewest: int, share: float) -> list[str]:
+        """Those that `fewest` of the papers work with, if these are `share` of all that do."""
+        sql = """SELECT entity FROM roles WHERE edge != 'MENTIONS' GROUP BY entity
+            HAVING sum(number IN (SELECT value FROM json_each(?))) >= max(?, ? * count(*))"""
+        return self._column(sql, str(sorted(papers)), fewest, share)
 
-    def filings(self) -> list[tuple[str, int]]:
-        """Each topic with each of its papers."""
-        return self._database.execute("SELECT topic, number FROM topics WHERE is_filed").fetchall()
+    def chances(self, topic: str) -> dict[int, float]:
+        """Of each paper that is in the topic, or may be."""
+        sql = "SELECT number, confidence FROM topics WHERE topic = ?"
+        return dict(self._database.execute(sql, [topic]))
+
+    @cached_property
+    def members(self) -> dict[str, set[int]]:
+        """The papers of each topic and area that has any."""
+        members = defaultdict(set)
+        for topic, number in self._database.execute(
+            "SELECT topic, number FROM topics WHERE is_filed"
+        ):
+            members[topic].add(number)
+            members[TOPICS[topic].area or topic].add(number)
+        return dict(members)
+
+    def filed_in(self, topics: Iterable[str]) -> set[int]:
+        return {number for topic in topics for number in self.members.get(topic, ())}
 
     def _column(self, sql: str, *values: Any) -> list[Any]:
         return [row[0] for row in self._database.execute(sql, values)]
@@ -121,14 +140,18 @@ def _add(database: sqlite3.Connection, number: int, digest: Digest, names: str) 
 
 def _paper_vectors(database: sqlite3.Connection, count: int) -> Floats:
     """The sum of a paper's words, each by the root of its count."""
-    words = shipped_vectors()
-    sums = np.zeros((count, words.size), dtype=np.float32)
     uses = database.execute(
         "SELECT term, group_concat(doc) FROM stems WHERE col IN ('title', 'abstract') GROUP BY term"
-    )
-    for stem, numbers in uses:
-        papers, counts = np.unique(np.array(numbers.split(","), dtype=int), return_counts=True)
-        sums[papers] += np.sqrt(counts, dtype=np.float32)[:, None] * words.of_stems([stem])
+    ).fetchall()
+    table = shipped_vectors().of_stems([stem for stem, _ in uses])
+    papers = [np.fromstring(numbers, dtype=np.int32, sep=",") for _, numbers in uses]
+    rows = np.repeat(np.arange(len(uses), dtype=np.int32), [len(its) for its in papers])
+    users = np.concatenate([rows[:0], *papers])
+    by_paper = np.split(rows[users.argsort()], np.bincount(users, minlength=count).cumsum())
+    sums = np.zeros((count, table.shape[1]), dtype=np.float32)
+    for number in range(count):
+        stems, counts = np.unique(by_paper[number], return_counts=True)
+        sums[number] = (np.sqrt(counts, dtype=np.float32)[:, None] * table[stems]).sum(axis=0)
     return unit(sums)
 
 
@@ -139,7 +162,7 @@ def _fill(database: sqlite3.Connection, data: GraphData) -> None:
         _add(database, count, digest, _other_names(digest, digester.nodes))
         count += 1
     entities = (
-        (node.id, "\n".join(node.properties["aliases"]), node.properties["named"])
+        (node.id, "\n".join([node.label, *node.properties["aliases"]]), node.properties["named"])
         for node in data.nodes
         if node.type in ENTITY_TYPES
     )

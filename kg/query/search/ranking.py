@@ -4,6 +4,7 @@ BM25 and the papers' vectors pick candidates. Each is then read word by word: ev
 search counts by how like the nearest word of the paper it is.
 """
 
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from heapq import nlargest
@@ -13,15 +14,20 @@ import numpy as np
 
 from kg.query.search.digests import Digest
 from kg.query.search.index import Index
-from kg.query.search.stems import any_of, stems_of
-from kg.query.search.vectors import Floats, shipped_vectors
-from kg.text.names import american
+from kg.query.search.stems import stems_of
+from kg.query.search.vectors import shipped_vectors
+from kg.query.search.wording import Wording
 from kg.text.sentences import split_sentences
 
-_CANDIDATES = 60
-# Against the cosine of the two vectors; chosen on benchmarks/searches/tuning.tsv.
-_BM25_WEIGHT, _PAPER_WEIGHT, _SENTENCE_WEIGHT = 0.1, 0.6, 0.3
-_CLOSE_ENOUGH = 0.35  # for a paper that has none of the words themselves
+_CANDIDATES = 50
+_BM25_AT_FIRST_SIGHT = 0.15  # for the best score, against the cosine of the two vectors
+# What counts besides that cosine; chosen on searches other than benchmarks/searches/held-out.tsv.
+_IN_THE_PAPER, _IN_ONE_SENTENCE, _IN_THE_TITLE = 1.9, 0.2, 0.25  # the share of the words found
+_LIKE_THE_GIST = 0.55  # the cosine with the title and the contribution
+_PAIRS = 0.01  # the BM25 score of the search's pairs of words
+_LENGTH = -0.1  # the logarithm of the paper's stems, since a long one holds more by chance
+_USUAL_STEMS = 120
+_CLOSE_ENOUGH = 0.35  # the share that a paper with none of the words themselves needs
 
 
 @dataclass(frozen=True)
@@ -29,36 +35,8 @@ class Hit:
     number: int
     digest: Digest
     score: float
+    share: float  # of the words that it has, or has near ones for
     sentence: str  # of the abstract, which fits best
-
-
-class Wording:
-    """The words of a search, and what the index knows of them."""
-
-    def __init__(self, index: Index, words: list[str]) -> None:
-        vectors = shipped_vectors()
-        # The commoner spelling: "optimization" for "optimisation", but never "denoizing".
-        spellings = zip(words, stems_of(words), stems_of(list(map(american, words))), strict=True)
-        stemmed = {word: min(both, key=vectors.rarity) for word, *both in spellings}
-        self._stems = sorted({stem for stems in stemmed.values() for stem in stems})
-        self._directions = vectors.directions(self._stems)
-        weights = vectors.weights(self._stems)
-        self._shares = weights / (weights.sum() or 1)
-        telling = [word for word, stems in stemmed.items() if not vectors.is_common(stems)] or words
-        self.bm25 = index.matching(any_of([*telling, *map(american, telling)]))
-        self.cosines: Floats = index.vectors @ vectors.of_text(self._stems)
-
-    def likeness(self, stems: list[str]) -> Floats:
-        """For each of its stems, that of the nearest among `stems`: 1 for the stem itself."""
-        cosines = self._directions @ shipped_vectors().directions(stems).T
-        is_there = np.array([stem in stems for stem in self._stems])
-        nearest: Floats = np.maximum(cosines.max(axis=1, initial=0), is_there)
-        return nearest
-
-    def share(self, likeness: Floats) -> Floats:
-        """How much of the search is found, from 0 to 1."""
-        shares: Floats = likeness @ self._shares
-        return shares
 
 
 def rank(
@@ -66,41 +44,54 @@ def rank(
 ) -> list[Hit]:
     """The best of the papers `among`. One with a `bonus` is a hit whatever its words."""
     wording = Wording(index, words)
-    best_bm25 = max(wording.bm25.values(), default=1)
-
-    def by_words(number: int) -> float:
-        return wording.bm25.get(number, 0) / best_bm25
-
-    def at_first_sight(number: int) -> float:
-        likeness = float(wording.cosines[number]) + _BM25_WEIGHT * by_words(number)
-        return likeness + bonus.get(number, 0)
-
-    count = max(_CANDIDATES, limit)
-    numbers = sorted(
-        {*nlargest(count, among, at_first_sight), *nlargest(count // 2, among, by_words)}
-    )
+    bm25, pairs = wording.with_any_word(), wording.with_any_pair()
+    numbers = _candidates(wording, bm25, among, bonus, max(_CANDIDATES, limit))
     digests = [index.digest(number) for number in numbers]
-    abstracts = [_sentences(digest.properties["abstract"]) for digest in digests]
-    texts = [
-        text
-        for number, digest, sentences in zip(numbers, digests, abstracts, strict=True)
-        for text in (index.other_names(number), digest.properties.get("title", ""), *sentences)
-    ]
-    stemmed, hits = iter(stems_of(texts)), []
-    for number, digest, sentences in zip(numbers, digests, abstracts, strict=True):
-        likeness = np.array([wording.likeness(one) for one in islice(stemmed, 2 + len(sentences))])
-        whole, each = wording.share(likeness.max(axis=0)), wording.share(likeness)
-        if number in bonus or number in wording.bm25 or whole >= _CLOSE_ENOUGH:
-            score = (
-                at_first_sight(number) + _PAPER_WEIGHT * whole + _SENTENCE_WEIGHT * each[1:].max()
-            )
-            sentence = sentences[each[2:].argmax()]
-            if not each[2:].any():
-                sentence = digest.properties.get("contribution", sentence)
-            hits.append(Hit(number, digest, float(score), sentence))
+    texts = [_texts(index, *paper) for paper in zip(numbers, digests, strict=True)]
+    stemmed, hits = iter(stems_of([text for its in texts for text in its])), []
+    for number, digest, (_, contribution, _, *sentences) in zip(
+        numbers, digests, texts, strict=True
+    ):
+        stems = list(islice(stemmed, 3 + len(sentences)))
+        likeness = np.array([wording.likeness(one) for one in stems])
+        share = float(wording.share(likeness.max(axis=0)))
+        _, _, in_title, *in_sentences = wording.share(likeness).tolist()
+        score = (
+            wording.cosines[number]
+            + _IN_THE_PAPER * share
+            + _IN_ONE_SENTENCE * max(in_title, *in_sentences)
+            + _IN_THE_TITLE * in_title
+            + _LIKE_THE_GIST * shipped_vectors().of_text(stems[1] + stems[2]) @ wording.vector
+            + _PAIRS * pairs.get(number, 0)
+            + _LENGTH * bool(words) * math.log((1 + len(set().union(*stems))) / _USUAL_STEMS)
+        )
+        sentence = sentences[np.argmax(in_sentences)] if any(in_sentences) else contribution
+        if number in bonus or number in bm25 or share >= _CLOSE_ENOUGH:
+            hits.append(Hit(number, digest, float(score) + bonus.get(number, 0), share, sentence))
     hits.sort(key=lambda hit: (-hit.score, -hit.digest.properties.get("year", 0), hit.digest.id))
     return hits[:limit]
 
 
-def _sentences(abstract: str) -> list[str]:
-    return [abstract[slice(*span)] for span in split_sentences(abstract)] or [abstract]
+def _candidates(
+    wording: Wording,
+    bm25: Mapping[int, float],
+    among: Collection[int],
+    bonus: Mapping[int, float],
+    count: int,
+) -> list[int]:
+    """BM25 has its own, since a rare name has no vector."""
+    cosines, scale = wording.cosines.tolist(), _BM25_AT_FIRST_SIGHT / max(bm25.values(), default=1)
+
+    def at_first_sight(number: int) -> float:
+        return float(cosines[number] + scale * bm25.get(number, 0) + bonus.get(number, 0))
+
+    by_words = nlargest(count // 3, bm25.keys() & among, bm25.__getitem__)
+    return sorted({*nlargest(count, among, at_first_sight), *by_words})
+
+
+def _texts(index: Index, number: int, digest: Digest) -> list[str]:
+    """Its other names, its contribution, its title and the sentences of its abstract."""
+    known, abstract = digest.properties, digest.properties["abstract"]
+    sentences = [abstract[slice(*span)] for span in split_sentences(abstract)] or [abstract]
+    contribution = known.get("contribution", sentences[0])
+    return [index.other_names(number), contribution, known.get("title", ""), *sentences]

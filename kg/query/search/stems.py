@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 
+from kg.text.names import american
+
 TOKENIZER = "porter unicode61 remove_diacritics 2"
 _WORD = re.compile(r"[^\W_]+")
 
@@ -36,6 +38,8 @@ def stems_of(texts: Sequence[str]) -> list[list[str]]:
 
 
 def any_of(phrases: Iterable[str]) -> str:
-    """A full-text query in which no character of the phrases is syntax."""
-    quoted = dict.fromkeys(f'"{" ".join(words_of(phrase))}"' for phrase in phrases)
+    """A full-text query for the phrases in either spelling, in which no character is syntax."""
+    split = [words_of(phrase) for phrase in phrases]
+    spellings = (*split, *(map(american, words) for words in split))
+    quoted = dict.fromkeys(f'"{" ".join(words)}"' for words in spellings)
     return "(" + (" OR ".join(quoted) or '""') + ")"

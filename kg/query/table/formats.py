@@ -1,6 +1,7 @@
 """Rows as text. In every format a cell's text stays text."""
 
 import csv
+import html
 import io
 import json
 import re
@@ -53,10 +54,32 @@ def _json(columns: list[str], rows: _Rows) -> str:
     return "\n".join(escaped) + "\n"
 
 
+def markdown_text(value: Any) -> str:
+    return _MARKDOWN_SIGN.sub(r"\\\g<0>", cell_text(value))
+
+
 def _markdown(columns: list[str], rows: _Rows) -> str:
-    lines = _lines(columns, rows, lambda value: _MARKDOWN_SIGN.sub(r"\\\g<0>", cell_text(value)))
-    lines.insert(1, ["---"] * len(columns))
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    return markdown_table(_lines(columns, rows, markdown_text))
+
+
+def markdown_table(lines: list[list[str]]) -> str:
+    """`lines` are the header and then the rows, in Markdown."""
+    header, *body = lines
+    return "".join(f"| {' | '.join(one)} |\n" for one in (header, ["---"] * len(header), *body))
+
+
+def html_table(columns: list[str], rows: _Rows) -> str:
+    """For a notebook; the classes keep it from reading dollar signs as mathematics."""
+
+    def row(tag: str, line: list[str]) -> str:
+        cells = (f'<{tag} style="text-align: left">{cell}</{tag}>' for cell in line)
+        return f"<tr>{''.join(cells)}</tr>"
+
+    header, *body = _lines(columns, rows, lambda value: html.escape(cell_text(value)))
+    return (
+        f'<table class="tex2jax_ignore mathjax_ignore"><thead>{row("th", header)}</thead>'
+        f"<tbody>{''.join(row('td', line) for line in body)}</tbody></table>"
+    )
 
 
 def _latex(columns: list[str], rows: _Rows) -> str:

@@ -1,10 +1,8 @@
 """Rows drawn to fit a terminal."""
 
-from collections.abc import Iterator
-
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console, RenderableType
+from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
@@ -23,8 +21,7 @@ def print_rows(rows: Rows, console: Console) -> None:
         if widths := _fitted_widths(rows, headers, console.width):
             console.print(_table(rows, headers, widths))
             return
-    for part in _blocks(rows):
-        console.print(part)
+    print_blocks(rows, console)
 
 
 def _fitted_widths(rows: Rows, headers: list[str], room: int) -> list[int] | None:
@@ -54,7 +51,7 @@ def _table(rows: Rows, headers: list[str], widths: list[int]) -> Table:
     return table
 
 
-def _blocks(rows: Rows) -> Iterator[RenderableType]:
+def print_blocks(rows: Rows, console: Console) -> None:
     label_width = min(_NARROWEST, max(map(cell_len, rows.columns), default=0))
     for place, row in enumerate(rows):
         block = Table.grid(padding=(0, _GAP, 0, 0))
@@ -64,5 +61,5 @@ def _blocks(rows: Rows) -> Iterator[RenderableType]:
             if text := cell_text(value):
                 block.add_row(Text(cell_text(name)), Text(text))
         if place:
-            yield ""
-        yield block
+            console.print()
+        console.print(block)

@@ -137,3 +137,11 @@ def test_ctrl_c_stops_a_running_query(small):
     words = [sys.executable, "-c", program, small.path, ENDLESS]
     done = subprocess.run(words, capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stderr) == (128 + signal.SIGINT, "kg: stopped.\n")
+
+
+def test_an_empty_count_keeps_its_columns(small):
+    rows = small.query(
+        """MATCH (p:Paper {id: 'none'}) OPTIONAL MATCH (p)-->(e)
+        RETURN p.id AS `the id`, p.name, count(e) AS n ORDER BY p.name, n;"""
+    )
+    assert (rows, rows.columns) == ([], ["the id", "p.name", "n"])

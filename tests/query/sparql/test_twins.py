@@ -6,8 +6,8 @@ from kg.files.shipped import shipped
 
 CASES = {
     "claims": [{"name": "HarmBench"}],
-    "top-benchmarks": [{}, {"year": 2025, "limit": 2}],
-    "top-methods": [{}, {"named": False, "year": 2025}],
+    "top-benchmarks": [{}, {"year": 2025, "limit": 2}, {"venue": "iclr"}],
+    "top-methods": [{}, {"named": False, "year": 2025}, {"venue": "iclr"}],
     "who-beats": [{}, {"name": "llamaguard"}],
     "who-compares": [{"name": "LlamaGuard"}],
     "who-extends": [{}, {"limit": 1}],

@@ -1,8 +1,7 @@
 import csv
 import io
 import json
-import shutil
-import subprocess
+import sys
 
 import pytest
 from markdown_it import MarkdownIt
@@ -13,6 +12,7 @@ from kg import KGError
 from kg.query.table.rows import FORMATS, Rows
 from kg.query.table.terminal import print_rows
 from kg.text.latex import latex_text
+from tests.tex import needs_tex, pdflatex
 
 AWKWARD = [
     "R²-Guard",
@@ -33,6 +33,18 @@ def test_rows_are_a_list_of_dicts_that_knows_its_columns():
     assert Rows(["a", "b"], []).to_text("csv") == "a,b\n"
     with pytest.raises(KGError, match="The formats: table, csv"):
         Rows([], []).to_text("xlsx")
+
+
+def test_a_notebook_gets_a_table_of_text():
+    assert "&lt;b&gt;&amp;amp;&lt;/b&gt;" in _column(AWKWARD)._repr_html_()
+
+
+def test_to_pandas(monkeypatch):
+    assert _column([1, 2]).to_pandas()["name"].sum() == 3
+    assert list(_column([]).to_pandas().columns) == ["name"]
+    monkeypatch.setitem(sys.modules, "pandas", None)
+    with pytest.raises(KGError, match="pip install pandas"):
+        _column([]).to_pandas()
 
 
 def test_a_plain_table_has_a_line_a_row():
@@ -87,16 +99,14 @@ def test_latex_text(text, latex):
     assert latex_text(text) == latex
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+@needs_tex
 def test_latex_compiles_with_any_character(small, tmp_path):
     rows = small.query("survey", {"name": "DPO"})
     blocks = ("".join(map(chr, range(start, start + 64))) for start in range(0, 0x2800, 64))
     for text in [*AWKWARD, *(block for block in blocks if latex_text(block).count("U+") < 64)]:
         rows.append(dict.fromkeys(rows.columns) | {"paper": text})
     (tmp_path / "survey.tex").write_text(rows.to_text("latex"), encoding="ascii")
-    words = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "survey.tex"]
-    done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, errors="replace")
-    assert done.returncode == 0, done.stdout[-1500:]
+    assert "Missing character" not in pdflatex(tmp_path / "survey.tex")
 
 
 def _drawn(rows, width):

@@ -1,0 +1,1 @@
+"""`kg survey`: every paper on a subject, as a table that can be cited."""
