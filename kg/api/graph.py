@@ -87,12 +87,22 @@ class Graph:
         choice = Choice(several(venues), several(years))
         return search(self._snapshot(), words, limit, choice, several(topics))
 
-    def survey(self, what: str, *, venues: Iterable[str] = (), years: Iterable[int] = ()) -> Survey:
-        """Every paper on a topic, an area, an entity or a phrase; `save` writes it to cite."""
+    def survey(
+        self,
+        what: str,
+        *,
+        venues: Iterable[str] = (),
+        years: Iterable[int] = (),
+        sure: bool = False,
+    ) -> Survey:
+        """Every paper on a topic, an area, an entity or a phrase; `save` writes it to cite.
+
+        With `sure`, the doubtful papers are left out.
+        """
         from kg.query.search.choice import Choice
         from kg.query.survey.making import make_survey
 
-        return make_survey(self._snapshot(), what, Choice(several(venues), several(years)))
+        return make_survey(self._snapshot(), what, Choice(several(venues), several(years)), sure)
 
     def show(self, name: str, *, width: int | None = None) -> str:
         """The card of an entity, by any alias, a topic or a paper; with `width`, wrapped to fit."""

@@ -17,6 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "what", nargs="+", metavar="WHAT", help="a topic, an area, an entity or some words"
     )
     add_venue_and_year(parser)
+    parser.add_argument("--sure", action="store_true", help="leave out the doubtful papers")
     parser.add_argument(
         "-o",
         "--output",
@@ -29,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     survey = Graph(arguments.graph).survey(
-        " ".join(arguments.what), venues=arguments.venue, years=arguments.year
+        " ".join(arguments.what), venues=arguments.venue, years=arguments.year, sure=arguments.sure
     )
     if arguments.output is not None:
         files = " and ".join(map(str, survey.save(arguments.output, force=arguments.force)))

@@ -33,6 +33,7 @@ def search(
         among, notes = choice.papers(index)
         if meant := [topic_named(names.find(topic, ["Topic"])[0].name) for topic in topics]:
             among &= index.filed_in(topic.id for topic in meant)
+            notes += snapshot.lacking
         entities = [match.id for match in names.matches(text, ENTITY_TYPES)]
         bonus, words = _by_name(index, names, text, entities), words_of(text)[:_MOST_WORDS]
         if not bonus:

@@ -51,13 +51,17 @@ def _row(member: Member, group: str) -> list[Any]:
 
 class Document:
     def __init__(self, subject: Subject, members: list[Member]) -> None:
-        self.subject = subject
+        self.subject, self._members = subject, members
         self._groups = grouped(members, subject)
         sure = [member.digest for member in members if not member.is_doubtful]
         self._figures, self._limitations = overview.figures(sure), overview.limitations(sure)
         doubtful = len(members) - len(sure)
         self._count = f"{len(sure):,} paper{'s' * (len(sure) != 1)} on “{subject.name}”"
         self._count += f", and {doubtful:,} doubtful, which come last." if doubtful else "."
+
+    def keeping(self, paper_ids: set[str]) -> "Document":
+        kept = [member for member in self._members if member.digest.id in paper_ids]
+        return self if len(kept) == len(self._members) else Document(self.subject, kept)
 
     def rows(self) -> Rows:
         groups = self._groups.items()

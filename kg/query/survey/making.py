@@ -10,11 +10,12 @@ from kg.store.name_index import open_names
 from kg.store.snapshot import Snapshot
 
 
-def make_survey(snapshot: Snapshot, text: str, choice: Choice) -> Survey:
+def make_survey(snapshot: Snapshot, text: str, choice: Choice, sure_only: bool) -> Survey:
     with open_index(snapshot) as index, open_names(snapshot) as names:
         among, notes = choice.papers(index)
         subject = understand(text.encode(errors="replace").decode().strip(), index, names)
         members = find_members(subject, index, among)
+    members = [member for member in members if not (sure_only and member.is_doubtful)]
     for paper in (member.digest for member in members):
         if (own := paper.properties.get("citekey", paper.citation_key)) != paper.citation_key:
             notes.append(

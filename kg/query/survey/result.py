@@ -26,7 +26,12 @@ class Survey(Rows):
         super().__init__(rows.columns, (list(row.values()) for row in rows), notes)
         self.subject = str(document.subject)
         self.alternatives = document.subject.alternatives
-        self._document = document
+        self._whole = document
+
+    @property
+    def _document(self) -> "Document":
+        """Without the rows that a program has taken out."""
+        return self._whole.keeping({row["paper_id"] for row in self})
 
     @property
     def overview(self) -> str:

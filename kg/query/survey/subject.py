@@ -1,6 +1,7 @@
 """What a survey is asked for: a topic, an area, an entity or a phrase."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from kg.errors import KGError, UsageError
 from kg.query.search.index import Index
@@ -36,7 +37,7 @@ class Subject:
         leading = self.topic or self.entity
         return leading.name if leading else self.phrases[0]
 
-    @property
+    @cached_property
     def topics(self) -> list[str]:
         return topics_within([self.topic] if self.topic else [])
 

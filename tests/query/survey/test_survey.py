@@ -167,6 +167,13 @@ def test_venue_and_year_choose_papers(field):
     assert "dpo3" not in column(field.survey("DPO", years=2025), "why")
 
 
+def test_the_doubtful_can_be_left_out_and_so_can_any_row(field, command):
+    assert "Doubtful" not in command("survey", "DPO", "--sure", "-g", field.path)[1]
+    survey = field.survey("DPO")
+    del survey[1:]
+    assert (survey.to_bibtex().count("@"), survey.overview[:8]) == (1, "1 paper ")
+
+
 def test_no_limit_cuts_a_survey_short(tmp_path):
     papers = [paper(f"p{n}", f"Bandit study {n}.", "T|bandits") for n in range(1100)]
     assert len(graph_of(tmp_path / "graph.kg", papers).survey("Bandits")) == 1100
