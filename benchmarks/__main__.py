@@ -30,6 +30,7 @@ def main() -> None:
             ("speed", arguments.corpora, *bert),
             ("questions", conference),
             ("search", conference),
+            ("survey", conference),
             ("page", sample, conference),
             ("neo4j_load", conference),
             ("scale", arguments.corpora, grown),

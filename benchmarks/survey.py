@@ -1,4 +1,4 @@
-"""Surveys against labelled topics: python -m benchmarks.survey GRAPH.kg LABELS.jsonl.gz
+"""Surveys against labelled topics: python -m benchmarks.survey ICLR2025.kg [LABELS.jsonl.gz]
 
 The graph holds the labelled papers among others. Each topic of the labels is surveyed, and only
 labelled papers count towards recall and precision.
@@ -10,6 +10,8 @@ from pathlib import Path
 import kg
 from benchmarks.score import read_labels
 
+DEV = Path(__file__).parents[1] / "data/labels/dev-full.jsonl.gz"
+
 
 def percent(part: int, whole: int) -> str:
     return f"{100 * part / max(whole, 1):.1f}% ({part:,} of {whole:,})"
@@ -18,7 +20,7 @@ def percent(part: int, whole: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("graph")
-    parser.add_argument("labels", type=Path)
+    parser.add_argument("labels", type=Path, nargs="?", default=DEV)
     arguments = parser.parse_args()
     graph, labels = kg.open(arguments.graph), read_labels(arguments.labels)
     wanted = {(topic, paper) for paper, label in labels.items() for topic in label["topics"]}

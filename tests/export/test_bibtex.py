@@ -1,4 +1,7 @@
+import bibtexparser
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from kg.export.bibtex import bibtex_entry, citation_keys
 
@@ -41,3 +44,13 @@ def test_a_key_never_passes_to_another_paper():
     assert len({*both.values(), "lovelace1843notes"}) == 3
     mine = citation_keys({"a": NOTES | {"citekey": "Lovelace1843notes"}, "b": NOTES})
     assert mine == {"a": "Lovelace1843notes", "b": both["b"]}
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(st.text(st.characters() | st.sampled_from('{}\\@,%#"\n'), min_size=1))
+def test_any_text_stays_within_its_field(text):
+    fields = dict.fromkeys(("name", "venue", "url", "citekey"), text) | {"authors": [text]}
+    key = citation_keys({"p": fields})["p"]
+    library = bibtexparser.parse_string(bibtex_entry(key, fields))
+    assert ([entry.key for entry in library.entries], len(library.blocks)) == ([key], 1)
+    assert len(library.entries[0].fields) == 4
