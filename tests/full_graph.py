@@ -1,5 +1,6 @@
 """Invented papers with unnamed methods, key sentences, limitations, a reduction and topics."""
 
+import kg
 from tests.support import graph_of, stated
 
 FORGETTING = stated(
@@ -69,3 +70,11 @@ PAPERS = [FORGETTING, ZAPPING, UNTITLED]
 
 def full_graph(path):
     return graph_of(path, PAPERS)
+
+
+def linked_graph(folder, iris):
+    """With SCRUB linked to each of the IRIs."""
+    file = folder / "links.toml"
+    entries = (f'[[link]]\nname = "SCRUB"\niri = "{iri}"\n' for iri in iris)
+    file.write_text("".join(entries), encoding="utf-8")
+    return kg.build([], full_graph(folder / "graph.kg").path, corrections=file)

@@ -1,6 +1,5 @@
 """The graph as RDF triples: the one mapping behind every RDF file, `to_rdflib` and SPARQL."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
@@ -15,20 +14,19 @@ from kg.rdf.vocabulary import DEFAULT_BASE_IRI, edge_term, expand, property_term
 from kg.records import Edge, GraphData, Node, Progress
 from kg.schema import EDGES, NODES, Property
 from kg.store.identity import digest
+from kg.text.iris import is_iri, web_iri
 from kg.text.xml import xml_safe
 
 Pair = tuple[NamedNode, NamedNode | Literal]  # a predicate and its object
 Resource = tuple[NamedNode, Iterable[Pair]]
 
 _NODES_A_REPORT = 500
-_WEB_ADDRESS = re.compile(r"(https?://[^/?#]+)(.*)", re.IGNORECASE | re.DOTALL)
-_STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 
 
 def checked_base(base_iri: str | None) -> str:
     if base_iri is None:
         return DEFAULT_BASE_IRI
-    if not (base_iri.endswith(("/", "#", ":")) and _is_iri(f"{base_iri}id")):
+    if not (base_iri.endswith(("/", "#", ":")) and is_iri(f"{base_iri}id")):
         raise UsageError(
             f"{base_iri!r} cannot be the base IRI. Give an absolute IRI without spaces that "
             "ends in /, # or a colon, such as https://example.org/graph/."
@@ -130,24 +128,8 @@ def _links(paper: dict[str, Any]) -> Iterator[Pair]:
     for name, resolver in (("doi", "https://doi.org/"), ("arxiv", "https://arxiv.org/abs/")):
         if name in paper:
             yield _term("schema:sameAs"), NamedNode(resolver + quote(paper[name], safe="/:;()"))
-    if url := _WEB_ADDRESS.match(paper.get("url", "")):
-        address = url[1] + _escaped(url[2])
-        if _is_iri(address):
-            yield _term("schema:url"), NamedNode(address)
-
-
-def _escaped(rest: str) -> str:
-    """The path, query and fragment of a URL, with what is escaped already left as it is."""
-    parts = _STRAY_PERCENT.sub("%25", rest).split("#", 1)
-    return "#".join(quote(part, safe="%/?:@!$&'()*+,;=") for part in parts)
-
-
-def _is_iri(text: str) -> bool:
-    try:
-        NamedNode(text)
-    except ValueError:
-        return False
-    return True
+    if page := web_iri(paper.get("url", "")):
+        yield _term("schema:url"), NamedNode(page)
 
 
 @cache

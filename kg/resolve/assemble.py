@@ -77,6 +77,8 @@ class Assembler:
             }
             if reasons := reasons_for_joins(entity, synonyms):
                 properties["joined"] = reasons
+            if entity.links:
+                properties["links"] = sorted(entity.links)
             if entity.occurrences[0].entity.anonymous:
                 properties["anonymous"] = True
             self._nodes.append(Node(entity.id, entity.type, properties))

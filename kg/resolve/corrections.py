@@ -1,5 +1,6 @@
 """The corrections file: what a person may write in it. `correcting` applies it."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
@@ -8,9 +9,13 @@ import msgspec
 
 from kg.errors import KGError
 from kg.schema import EDGES, ENTITY_TYPES, RELATIONS, ROLES, TOPICS
+from kg.text.iris import is_iri
 from kg.text.suggestions import suggestion
 
 Text = Annotated[str, msgspec.Meta(min_length=1)]
+
+# Such as wd:Q42, which is well formed as an IRI and would link to nothing.
+_PREFIXED_NAME = re.compile(r"[\w-]+:[\w.-]*")
 
 
 class _Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -43,6 +48,19 @@ class Retype(Name, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         _one_of("type", self.type, ENTITY_TYPES)
+
+
+class Link(Name, frozen=True, kw_only=True):
+    """The same thing elsewhere, as in Wikidata."""
+
+    iri: str
+
+    def __post_init__(self) -> None:
+        if not is_iri(self.iri) or _PREFIXED_NAME.fullmatch(self.iri):
+            raise ValueError(
+                f'"{self.iri}" is no whole IRI. Write it out, without spaces, as in '
+                "https://huggingface.co/datasets/openai/gsm8k"
+            )
 
 
 class Add(_Entry, frozen=True):
@@ -120,6 +138,7 @@ class Corrections(_Entry, frozen=True):
     drop_limitation: tuple[Name, ...] = ()
     add_topic: tuple[InTopic, ...] = ()
     drop_topic: tuple[InTopic, ...] = ()
+    link: tuple[Link, ...] = ()
 
     def entries(self) -> list[tuple[str, _Entry]]:
         return [(table, one) for table in self.__struct_fields__ for one in getattr(self, table)]

@@ -22,6 +22,7 @@ class Entity:
     full_name: str
     id: str = ""
     own_names: set[str] = field(default_factory=set)  # see `Aliases`
+    links: set[str] = field(default_factory=set)  # only corrections give any
     papers: int = field(init=False)
 
     def __post_init__(self) -> None:

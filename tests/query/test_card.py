@@ -1,5 +1,6 @@
 import pytest
 
+from tests.full_graph import linked_graph
 from tests.support import graph_of, stated
 
 
@@ -26,6 +27,12 @@ def test_a_methods_card(small):
     [row] = small.query("MATCH (e:Method {name: 'DPO'}) RETURN e.joined AS reasons")
     assert row["reasons"]
     assert set(row["reasons"]) <= set(lines)
+
+
+def test_a_card_has_every_link(tmp_path):
+    iris = ["http://example.org/entity/Q1", "urn:example:scrub"]
+    lines = _lines(linked_graph(tmp_path, iris).show("SCRUB"))
+    assert {f"Same as: {iri}" for iri in iris} <= set(lines)
 
 
 def test_a_familys_card_counts_its_versions_but_not_as_company(small):

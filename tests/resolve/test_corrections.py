@@ -42,6 +42,15 @@ def test_rename_and_retype_keep_the_id():
     assert (node.id, node.type, node.properties["name"]) == ("dpo", "Model", "D.P.O.")
 
 
+def test_links_follow_a_merge_and_change_nothing_else():
+    hub, urn = "https://example.org/calm?v=é", "urn:example:calm"
+    links = [("CalmD", urn), ("Calm Decoder", hub), ("Calm Decoder", urn)]
+    entries = "".join(f'[[link]]\nname = "{name}"\niri = "{iri}"\n' for name, iri in links)
+    linked = corrected(MERGE + entries)
+    assert linked.of(0).properties.pop("links") == [hub, urn]
+    assert linked.resolution == corrected(MERGE).resolution
+
+
 def test_drop_takes_the_entitys_facts_along():
     joined = corrected('drop = [{name = "CalmD"}, {name = "DPO", paper = "p2"}]')
     assert {node.type for node in joined.nodes.values()} == {"Paper", "Method", "Benchmark"}
@@ -77,6 +86,7 @@ def test_add_gives_a_missed_entity_or_the_right_role():
     ("text", "message"),
     [
         ('drop = [{name = "HarmBnch"}]', "The nearest names: HarmBench"),
+        ('link = [{name = "HarmBnch", iri = "urn:x:y"}]', "[[link]] is not applied"),
         ('drop = [{name = "DPO", paper = "p9"}]', "no paper has the id p9"),
         ('merge = [{names = ["DPO", "Calm Decodr"]}]', "Calm Decoder"),
         ('add = [{name = "PPO", paper = "p0", type = "Method"}]', 'does not say "PPO"'),
@@ -109,6 +119,7 @@ def test_an_entry_that_matches_nothing_is_reported_and_changes_nothing(text, mes
         'merge = [{names = ["DPO", "dpo"]}]\napart = [{names = ["DPO", "dpo"]}]',
         'retype = [{name = "DPO", type = "Model"}, {name = "dpo", type = "Task"}]',
         'drop = [{name = "DPO"}]\nrename = [{name = "DPO", to = "A"}]',
+        'drop = [{name = "DPO"}]\nlink = [{name = "DPO", iri = "urn:x:y"}]',
         f'drop_fact = [{{{BEATS}}}]\nadd_fact = [{{{BEATS}, paper = "p0"}}]',
     ],
 )
@@ -226,6 +237,10 @@ def test_an_unnamed_method_is_renamed_and_dropped_but_never_merged():
         ('[[merge]]\nnames = ["A"]', "length >= 2"),
         ('[[retype]]\nname = "A"\ntype = "Dataset"', "not one of Method, Model"),
         ('[[add_fact]]\nhead = "A"\nrelation = "IS_A"\ntail = "B"', "needs the `paper`"),
+        *(
+            (f'[[link]]\nname = "A"\niri = "{iri}"', "is no whole IRI")
+            for iri in ("", "Q42", "wd:Q42", "huggingface.co/a", "https://a/b c", "https://a/<b>")
+        ),
     ],
 )
 def test_a_malformed_file_is_named(tmp_path, text, message):

@@ -69,6 +69,7 @@ def entity_card(ask: Ask, entity: Match) -> Iterator[Section]:
         [
             f"{entity.type}, {kind}; id {entity.id}",
             *listed("Also written", (one for one in known["aliases"] if one != entity.name)),
+            *(f"Same as: {iri}" for iri in known.get("links", ())),
             *listed("Version of", (row["name"] for row in family)),
             *listed("Versions, which count below", counted(versions)),
         ],

@@ -1,4 +1,4 @@
-"""[[rename]] and [[retype]], and whether [[add]] has had its way."""
+"""[[rename]], [[retype]] and [[link]], and whether [[add]] has had its way."""
 
 from kg.resolve.correcting.finder import Finder
 from kg.resolve.corrections import Add, Corrections, Name
@@ -19,6 +19,11 @@ def mend_entities(asked: Corrections, entities: dict[str, Entity], finder: Finde
             entities[node].name = value
         elif node in entities and not finder.is_unnamed(table, name):
             entities[node].retype(value)
+    for link in asked.link:
+        node = finder.node("link", link)
+        finder.refuse_if_dropped(node, link, "linked")
+        if node in entities:
+            entities[node].links.add(link.iri)
     for added in asked.add:
         _check(added, entities, finder)
 
