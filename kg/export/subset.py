@@ -44,7 +44,7 @@ def select(
     if entity_ids:
         chosen &= papers_naming(data, with_versions(data, entity_ids), min_confidence)
     if topic_ids:
-        chosen &= _papers_in(data, topic_ids, min_confidence)
+        chosen &= papers_in(data, topic_ids, min_confidence)
     if not chosen and is_choice:
         raise KGError(no_paper_fits([paper.properties for paper in papers]))
     return said_by(data, chosen, min_confidence)
@@ -88,7 +88,7 @@ def papers_naming(
     }
 
 
-def _papers_in(data: GraphData, topic_ids: set[str], min_confidence: float) -> set[str]:
+def papers_in(data: GraphData, topic_ids: set[str], min_confidence: float = 0.0) -> set[str]:
     parts = {e.source for e in data.edges if e.type == "PART_OF" and e.target in topic_ids}
     return {
         edge.source

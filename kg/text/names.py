@@ -15,13 +15,13 @@ _SQUARE = re.compile(r"\b(\d{2,4}) ?[x×] ?\1\b")  # ImageNet 64×64 is ImageNet
 _DIGIT = re.compile(r"\d")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _LOOKALIKES = str.maketrans("⋆∗ŁłØø", "**LlOo")  # that Unicode does not take apart
-_BRITISH = [
+BRITISH = [
     (re.compile(r"(?<=[a-z]{3})is(?=(?:ation|ed?|er|ing)s?$)"), "iz"),
     (re.compile(r"(?<=[a-z]{3})our"), "or"),
     (re.compile(r"(?<=[a-z]{3}e)ll(?=ing|ed)"), "l"),
 ]
-_NOT_PLURAL = re.compile(r"(?:ss|us|is|ics|ias|series|species|bayes|atlas|lens|chaos|canvas)$")
-_PLURAL_ENDINGS = (
+NOT_PLURAL = re.compile(r"(?:ss|us|is|ics|ias|series|species|bayes|atlas|lens|chaos|canvas)$")
+PLURAL_ENDINGS = (
     ("ies", "y"),
     ("sses", "ss"),
     ("ches", "ch"),
@@ -37,9 +37,9 @@ def singular(word: str) -> str:
         return word
     if word[-2].isupper():
         return word[:-1]
-    if _NOT_PLURAL.search(word.lower()) or len(word) < 4:
+    if NOT_PLURAL.search(word.lower()) or len(word) < 4:
         return word
-    for ending, single in _PLURAL_ENDINGS:
+    for ending, single in PLURAL_ENDINGS:
         if word.endswith(ending) and not word.endswith("aches") and len(word) > 4:
             return word.removesuffix(ending) + single
     return word.removesuffix("es") if word.endswith("oaches") else word[:-1]
@@ -47,7 +47,7 @@ def singular(word: str) -> str:
 
 def american(word: str) -> str:
     """For a word in lower case."""
-    for british, spelling in _BRITISH:
+    for british, spelling in BRITISH:
         word = british.sub(spelling, word)
     return word
 

@@ -24,6 +24,8 @@ CLEANED = [
     (r"\href{https://a.org/x_y}{our site}", "our site (https://a.org/x_y)"),
     (r"\url{https://a.org/~me/a\_b}", "https://a.org/~me/a_b"),
     ("[code](https://a.org/c), [a.org](https://a.org)", "code (https://a.org/c), https://a.org"),
+    ("[a.github.io](a.github.io), [code](hf.co/a/b)", "a.github.io, code (hf.co/a/b)"),
+    ("E[f](x.y) and [0, 1](0.5)", "E[f](x.y) and [0, 1](0.5)"),
     (r"shown~\citep[p. 2]{lee20}\footnote{So far.}", "shown [lee20, p. 2] (So far.)"),
     (r"\textcolor{red}{Moss}Net and models~(LLMs)", "MossNet and models (LLMs)"),
     (r"H\"older, Erd\H{o}s, {\'E}cole, Moss\'s", "Hölder, Erdős, École, Moss's"),

@@ -5,7 +5,9 @@ import re
 from kg.read.markup.masking import mask
 from kg.read.markup.tags import linked
 
-_LINK = re.compile(r"\[([^\[\]]{0,500})\] ?\(((?:https?://|www\.)[^\s()]{1,500})\)")
+# Authors leave the scheme out. A host is then told from [a, b](x.y) by its ending or its path.
+_HOST = r"[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63}){0,4}\.(?:(?:com|org|net|edu|io|ai)\b|[a-z]{2,6}/)"
+_LINK = re.compile(rf"\[([^\[\]]{{0,500}})\] ?\((?=https?://|www\.|{_HOST})([^\s()]{{1,500}})\)")
 _CODE = re.compile(r"(?<!`)`((?:[^`']|'(?=\w)){1,200})`(?!`)")
 _DOUBLE_CODE = re.compile(r"``([^`'\"”]{1,200})``")
 _OPENING_QUOTE = re.compile(r"(?<![\w`])`(?=[^`]{1,200}?['’])")
