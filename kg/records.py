@@ -1,6 +1,6 @@
 """What passes between the stages: a Paper, its Extraction, and the resolved GraphData."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -153,3 +153,22 @@ class GraphData:
     edges: list[Edge]
     # By paper id. They are no part of the graph, so no export has them.
     possible_topics: dict[str, tuple[FoundTopic, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """What chooses the part of a graph to export, in the user's words."""
+
+    min_confidence: float = 0.0
+    venues: Sequence[str] = ()
+    years: Sequence[int] = ()
+    entities: Sequence[str] = ()
+    topics: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    """How an export came about. `model` is the hash of the extractor's weights."""
+
+    model: str = ""
+    filters: Filters = Filters()

@@ -17,9 +17,9 @@ PAPER_IDS = [
 ]
 
 
-def _entity(entity_id, name, *aliases):
+def _entity(entity_id, name, *aliases, **more):
     properties = {"name": name, "aliases": [name, *aliases], "named": True, "papers": 1}
-    return Node(entity_id, "Method", properties)
+    return Node(entity_id, "Method", properties | more)
 
 
 def _result(number, value):
@@ -46,7 +46,7 @@ AWKWARD = GraphData(
         Node(PAPER_IDS[0], "Paper", _FIRST),
         *(Node(each, "Paper", {"name": "Other", "abstract": "Text."}) for each in PAPER_IDS[1:]),
         _entity("min-k%++", "Min-K%++", "MinK++"),
-        _entity("∇-gflownet", "∇-GFlowNet"),
+        _entity("∇-gflownet", "∇-GFlowNet", links=["urn:example:∇", "https://example.org/?a&b"]),
         *_RESULTS,
     ],
     edges=[

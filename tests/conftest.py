@@ -2,7 +2,9 @@ import os
 
 import pytest
 
+import kg
 from kg.cli import main
+from kg.files.shipped import shipped
 from tests import neo4j_server
 from tests.full_graph import full_graph
 from tests.small_graph import small_graph
@@ -26,6 +28,12 @@ def small(tmp_path_factory):
 def full(tmp_path_factory):
     """The Graph of tests/full_graph.py. It is shared, so do not change it."""
     return full_graph(tmp_path_factory.mktemp("full") / "graph.kg")
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    """The shipped sample, as the shipped model reads it. It is shared, so do not change it."""
+    return kg.build(shipped("data/sample.txt"), tmp_path_factory.mktemp("sample") / "graph.kg")
 
 
 @pytest.fixture

@@ -3,16 +3,14 @@
 import os
 import sys
 import webbrowser
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from kg.api.arguments import several
 from kg.api.formats import check_ending, write_file
 from kg.errors import UsageError
 from kg.export.subset import select
 from kg.files.atomic import replacing
-from kg.records import GraphData
+from kg.records import Filters, GraphData, Provenance
 from kg.schema import ENTITY_TYPES
 from kg.store.name_index import open_names
 from kg.store.snapshot import Snapshot
@@ -33,24 +31,17 @@ class Exported:
         return f"Wrote {self.path}: {self.nodes:,} nodes and {self.edges:,} edges."
 
 
-def part_of(
-    snapshot: Snapshot,
-    min_confidence: float,
-    venues: Iterable[str],
-    years: Iterable[int],
-    entities: Iterable[str],
-    topics: Iterable[str],
-) -> GraphData:
-    if not 0 <= min_confidence <= 1:
-        raise UsageError(f"A confidence is between 0 and 1, not {min_confidence}.")
+def part_of(snapshot: Snapshot, filters: Filters) -> GraphData:
+    if not 0 <= filters.min_confidence <= 1:
+        raise UsageError(f"A confidence is between 0 and 1, not {filters.min_confidence}.")
     with open_names(snapshot) as names:
-        ids = [names.find(name)[0].id for name in several(entities)]
-        topic_ids = [names.find(name, ["Topic"])[0].id for name in several(topics)]
+        ids = [names.find(name)[0].id for name in filters.entities]
+        topic_ids = [names.find(name, ["Topic"])[0].id for name in filters.topics]
     return select(
         snapshot.data,
-        min_confidence=min_confidence,
-        venues=several(venues),
-        years=several(years),
+        min_confidence=filters.min_confidence,
+        venues=filters.venues,
+        years=filters.years,
         entity_ids=ids,
         topic_ids=topic_ids,
     )
@@ -65,11 +56,12 @@ def write(
     data: GraphData,
     path: Path,
     base_iri: str | None = None,
+    provenance: Provenance | None = None,
     focus: str | None = None,
     as_private_as: Path | None = None,
 ) -> Exported:
     if check_ending(path) != ".html":
-        write_file(data, path, base_iri=base_iri)
+        write_file(data, path, base_iri=base_iri, provenance=provenance)
         return Exported(path, len(data.nodes), len(data.edges))
     if base_iri is not None:
         raise UsageError(f"{path}: a base IRI is for RDF, and this is a page.")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from kg.errors import UsageError
 from kg.files.atomic import replacing
-from kg.records import GraphData
+from kg.records import GraphData, Provenance
 
 _RDF_ENDINGS = (".ttl", ".nt", ".jsonld", ".rdf")
 ENDINGS = (".html", ".json", ".graphml", *_RDF_ENDINGS)
@@ -20,7 +20,13 @@ def check_ending(path: Path) -> str:
     return ending
 
 
-def write_file(data: GraphData, path: Path, *, base_iri: str | None = None) -> None:
+def write_file(
+    data: GraphData,
+    path: Path,
+    *,
+    base_iri: str | None = None,
+    provenance: Provenance | None = None,
+) -> None:
     """Write any format but the page. The same graph always gives the same bytes."""
     ending = check_ending(path)
     if base_iri is not None and ending not in _RDF_ENDINGS:
@@ -37,4 +43,4 @@ def write_file(data: GraphData, path: Path, *, base_iri: str | None = None) -> N
         else:
             from kg.rdf.writers import write_rdf
 
-            write_rdf(data, file, ending, base_iri)
+            write_rdf(data, provenance or Provenance(), file, ending, base_iri)

@@ -13,7 +13,7 @@ from kg.errors import KGError, UsageError, notify
 from kg.files.own_output import holds_other_work, refuse_other_work
 from kg.query.survey.result import Survey
 from kg.query.table.rows import Rows
-from kg.records import GraphData, Progress
+from kg.records import Filters, GraphData, Progress, Provenance
 from kg.store.cache_version import version_of
 from kg.store.graph_file import open_store
 from kg.store.snapshot import Snapshot, drop_caches
@@ -132,8 +132,10 @@ class Graph:
             raise UsageError(f"{path}: is the graph itself. Export to another file.")
         check_ending(Path(path))
         refuse_other_work(Path(path), "export", force)
-        part = exporting.part_of(self._whole(), min_confidence, venues, years, entities, topics)
-        return exporting.write(part, Path(path), base_iri)
+        snapshot = self._whole()
+        filters = Filters(min_confidence, *map(several, (venues, years, entities, topics)))
+        part = exporting.part_of(snapshot, filters)
+        return exporting.write(part, Path(path), base_iri, Provenance(snapshot.model, filters))
 
     def view(self, name: str | None = None) -> "Exported":
         """Write the page beside the graph, and open it at `name` if a browser is at hand."""
@@ -158,7 +160,8 @@ class Graph:
         """With the triples of the RDF exports."""
         from kg.rdf.writers import to_rdflib
 
-        return to_rdflib(self._whole().data, base_iri)
+        snapshot = self._whole()
+        return to_rdflib(snapshot.data, base_iri, Provenance(snapshot.model))
 
     def to_pyvis(self, name: str, *, limit: int = 30) -> "pyvis.network.Network":
         """An entity or a paper with its `limit` strongest neighbours, to restyle and save."""
@@ -206,11 +209,11 @@ class Graph:
     def _snapshot(self) -> Snapshot:
         with open_store(self.path) as store, store.reading():
             graph_id, version = store.setting("graph"), version_of(store)
-            is_outdated = store.is_outdated()
+            is_outdated, model = store.is_outdated(), store.setting("model")
         if self._last is None or self._last.version != version:
             drop_caches(self.path, keep=version, unless_younger_than=_SECONDS_IN_USE)
             self._last = Snapshot(
-                self.path, graph_id, version, partial(self._resolve, version), is_outdated
+                self.path, graph_id, version, partial(self._resolve, version), is_outdated, model
             )
         return self._last
 

@@ -19,6 +19,8 @@ _EXPORT = re.compile(
             rb'\{"@context": \{"Paper":"%s' % _ONTOLOGY,
             rb'(?:@prefix [^\n]*\n)+.{0,9000}?\skg:id "',
             rb"<[^\n]*%s.{0,9000}?<%sid> " % (_ONTOLOGY, _ONTOLOGY),
+            # Of a graph with no papers, whose RDF is only the ontology and the description.
+            rb"(?:@prefix [^\n]*\n)*<urn:abstract-kg:ontology> .*wasGeneratedBy",
             rb'<!doctype html>.*<script type="application/json" id="graph-data">',
             _SEALED.pattern,
             rb"paper,year,venue,kind,proposes,[a-z_,]*,citekey,paper_id\r?\n",  # a survey

@@ -7,44 +7,44 @@ import msgspec
 from pyoxigraph import Literal, NamedNode
 
 from kg.files.jsonlist import write_list
-from kg.rdf.triples import Pair, Resource
-from kg.rdf.vocabulary import all_fields, edge_term, expand
+from kg.rdf.terms import Pair, Resource, term
+from kg.rdf.vocabulary import OTHER_CLASSES, Field, all_fields, edge_term, expand, node_classes
 from kg.schema import EDGES, NODES
 
-_LINKS = (
-    *map(edge_term, EDGES),
-    *("rdf:subject", "rdf:predicate", "rdf:object", "prov:wasDerivedFrom"),
-    *("schema:sameAs", "schema:url"),
+_OF_STATEMENTS = ("rdf:subject", "rdf:predicate", "rdf:object", "prov:wasDerivedFrom")
+_FIELDS = (
+    *all_fields(),
+    *(Field(edge_term(name), None, repeats=True) for name in EDGES),
+    *(Field(name, None) for name in _OF_STATEMENTS),
 )
-_CLASSES = (*(f"kg:{name}" for name in (*NODES, "Entity")), "rdf:Statement")
-_RENAMED = {"schema:url": "page"}  # `url` is kg:url, the address as the input gave it
+_CLASSES = (
+    *(name for node in NODES.values() for name in node_classes(node)),
+    "rdf:Statement",
+    *OTHER_CLASSES,
+)
+# `url` is kg:url, the address as the input gave it, and `subject` is a statement's.
+_RENAMED = {"schema:url": "page", "dcterms:subject": "topics"}
 _NATIVE = {expand("xsd:integer"): int, expand("xsd:boolean"): lambda text: text == "true"}
 
 
-def _key(term: str) -> str:
-    return _RENAMED.get(term, term.partition(":")[2])
+def _key(name: str) -> str:
+    return _RENAMED.get(name, name.partition(":")[2])
 
 
 def _context() -> dict[str, Any]:
     """It declares no prefix, so no base IRI or address can be mistaken for a prefixed name."""
-    context: dict[str, Any] = {_key(term): expand(term) for term in _CLASSES}
-    for field in all_fields():
+    context: dict[str, Any] = {_key(name): expand(name) for name in _CLASSES}
+    for field in _FIELDS:
         context[_key(field.term)] = {"@id": expand(field.term)}
-        if field.datatype == "xsd:decimal":  # a JSON fraction would be read as a double
+        if field.datatype is None:
+            context[_key(field.term)]["@type"] = "@id"
+        elif field.datatype == "xsd:decimal":  # a JSON fraction would be read as a double
             context[_key(field.term)]["@type"] = expand(field.datatype)
-    return context | {_key(term): {"@id": expand(term), "@type": "@id"} for term in _LINKS}
+    return context
 
 
-_ALWAYS_LISTS = {
-    "@type",
-    "sameAs",
-    *(_key(edge_term(name)) for name in EDGES),
-    *(_key(field.term) for field in all_fields() if field.repeats),
-}
-_KEYS = {
-    NamedNode(expand(term)): _key(term)
-    for term in (*_CLASSES, *_LINKS, *(field.term for field in all_fields()))
-} | {NamedNode(expand("rdf:type")): "@type"}
+_KEYS = {term(name): _key(name) for name in (*_CLASSES, *(field.term for field in _FIELDS))}
+_ALWAYS_LISTS = {_key(field.term) for field in _FIELDS if field.repeats}
 
 
 def write_jsonld(resources: Iterable[Resource], file: BinaryIO) -> None:
@@ -55,17 +55,23 @@ def write_jsonld(resources: Iterable[Resource], file: BinaryIO) -> None:
 
 def _node_object(subject: NamedNode, pairs: Iterable[Pair]) -> dict[str, Any]:
     described: dict[str, Any] = {"@id": subject.value}
-    for predicate, term in pairs:
-        key = _KEYS[predicate]
-        value = _KEYS[term] if key == "@type" and isinstance(term, NamedNode) else _value(term)
-        if key in _ALWAYS_LISTS:
-            described.setdefault(key, []).append(value)
+    for predicate, value in pairs:
+        if predicate == term("rdf:type") and isinstance(value, NamedNode):
+            described.setdefault("@type", []).append(_KEYS.get(value, value.value))
+        elif (key := _KEYS.get(predicate)) is None:  # an axiom, which the context leaves out
+            expanded = {"@id": value.value} if isinstance(value, NamedNode) else _plain(value)
+            described.setdefault(predicate.value, []).append(expanded)
+        elif key in _ALWAYS_LISTS:
+            described.setdefault(key, []).append(_plain(value))
         else:
-            described[key] = value
+            described[key] = _plain(value)
     return described
 
 
-def _value(term: NamedNode | Literal) -> Any:
-    if isinstance(term, Literal) and (native := _NATIVE.get(term.datatype.value)):
-        return native(term.value)
-    return term.value
+def _plain(value: NamedNode | Literal) -> Any:
+    if isinstance(value, Literal):
+        if value.language:
+            return {"@value": value.value, "@language": value.language}
+        if native := _NATIVE.get(value.datatype.value):
+            return native(value.value)
+    return value.value

@@ -3,7 +3,16 @@
 from collections.abc import Iterable, Iterator
 
 from kg.rdf.turtle import block, collection, document
-from kg.rdf.vocabulary import Field, edge_term, node_fields, property_term, statement_fields
+from kg.rdf.vocabulary import (
+    OTHER_CLASSES,
+    PARTITIONS,
+    Field,
+    edge_term,
+    node_classes,
+    node_fields,
+    property_term,
+    statement_fields,
+)
 from kg.schema import EDGES, NODES, NodeType
 
 _ONE = "sh:minCount 1 ; sh:maxCount 1"
@@ -38,10 +47,20 @@ def _blocks() -> Iterator[str]:
                 "sh:or": [_classes(sources)],
             },
         )
+    yield from _other_shapes("sh:targetClass", OTHER_CLASSES)
+    yield from _other_shapes("sh:targetObjectsOf", PARTITIONS)
+
+
+def _other_shapes(target: str, fields: dict[str, list[Field]]) -> Iterator[str]:
+    for name, its in fields.items():
+        yield block(
+            f"kg:{name.partition(':')[2]}Shape",
+            {"a": ["sh:NodeShape"], target: [name], "sh:property": list(map(_property, its))},
+        )
 
 
 def _node_shape(node: NodeType) -> str:
-    properties = list(map(_literal_property, node_fields(node)))
+    properties = list(map(_property, node_fields(node)))
     for name, edge in EDGES.items():
         if targets := {target for source, target in edge.ends if source == node.name}:
             properties.append(f"[ sh:path {edge_term(name)} ; sh:or {_classes(targets)} ]")
@@ -50,7 +69,7 @@ def _node_shape(node: NodeType) -> str:
         {
             "a": ["sh:NodeShape"],
             "sh:targetClass": [f"kg:{node.name}"],
-            "sh:class": [f"kg:{label}" for label in node.labels[1:]],
+            "sh:class": node_classes(node)[1:],
             "sh:property": properties,
         },
     )
@@ -85,19 +104,22 @@ def _group_shape(group: str) -> str:
             "sh:property": [
                 f"[ sh:path rdf:predicate ; sh:in {predicates} ; {_ONE} ]",
                 f"[ sh:path rdf:object ; sh:or {targets} ; {_ONE} ]",
-                *map(_literal_property, statement_fields(edges[0])),
+                *map(_property, statement_fields(edges[0])),
             ],
         },
     )
 
 
-def _literal_property(field: Field) -> str:
-    rules = [f"sh:path {field.term}", f"sh:datatype {field.datatype}"]
+def _property(field: Field) -> str:
+    kind = f"sh:datatype {field.datatype}" if field.datatype else "sh:nodeKind sh:IRI"
+    rules = [f"sh:path {field.term}", kind]
+    if field.value_class:
+        rules.append(f"sh:class {field.value_class}")
     if field.required:
         rules.append("sh:minCount 1")
     if not field.repeats:
         rules.append("sh:maxCount 1")
-    if field.term == property_term("confidence"):
+    if field.term in ("kg:confidence", "kg:minConfidence"):
         rules += ["sh:minInclusive 0", "sh:maxInclusive 1"]
     return f"[ {' ; '.join(rules)} ]"
 

@@ -1,64 +1,33 @@
-"""The graph as RDF triples: the one mapping behind every RDF file, `to_rdflib` and SPARQL."""
+"""The nodes and edges of the graph as RDF."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from decimal import Decimal
 from functools import cache
 from typing import Any
-from urllib.parse import quote
 
-from pyoxigraph import Literal, NamedNode, Triple
+from pyoxigraph import NamedNode
 
-from kg.errors import UsageError
-from kg.rdf.vocabulary import DEFAULT_BASE_IRI, edge_term, expand, property_term
+from kg.rdf.addresses import same_paper
+from kg.rdf.terms import Pair, Resource, Value, literal, node_iri, other_iri, pairs, term
+from kg.rdf.vocabulary import (
+    ADDRESS_PROPERTIES,
+    STANDARD_EDGES,
+    edge_term,
+    node_classes,
+    property_term,
+)
 from kg.records import Edge, GraphData, Node, Progress
-from kg.schema import EDGES, NODES, Property
+from kg.schema import EDGES, NODES, Property, topic_named
 from kg.store.identity import digest
 from kg.text.iris import is_iri, web_iri
-from kg.text.xml import xml_safe
-
-Pair = tuple[NamedNode, NamedNode | Literal]  # a predicate and its object
-Resource = tuple[NamedNode, Iterable[Pair]]
 
 _NODES_A_REPORT = 500
 
 
-def checked_base(base_iri: str | None) -> str:
-    if base_iri is None:
-        return DEFAULT_BASE_IRI
-    if not (base_iri.endswith(("/", "#", ":")) and is_iri(f"{base_iri}id")):
-        raise UsageError(
-            f"{base_iri!r} cannot be the base IRI. Give an absolute IRI without spaces that "
-            "ends in /, # or a colon, such as https://example.org/graph/."
-        )
-    return base_iri
-
-
-def node_iri(base: str, node_id: str) -> NamedNode:
-    """Percent-encoded, a last full stop too: Turtle would take it for the end of a statement."""
-    name = quote(node_id, safe="")
-    return NamedNode(base + (f"{name[:-1]}%2E" if name.endswith(".") else name))
-
-
-def literal(value: str | bool | int | float) -> Literal:
-    """A fraction is an xsd:decimal, since rdflib rounds doubles when it writes Turtle."""
-    if isinstance(value, str):
-        return Literal(xml_safe(value))  # in every format, so that all hold the same triples
-    if isinstance(value, float):
-        digits = f"{Decimal(repr(value)):f}"
-        return Literal(digits if "." in digits else f"{digits}.0", datatype=_term("xsd:decimal"))
-    return Literal(value)
-
-
-def triples(data: GraphData, base: str) -> Iterator[Triple]:
-    for subject, pairs in resources(data, base):
-        for predicate, value in pairs:
-            yield Triple(subject, predicate, value)
-
-
-def resources(data: GraphData, base: str, progress: Progress | None = None) -> Iterator[Resource]:
-    """Each subject once, with all that is said of it: a node, then the facts that start there."""
+def graph_resources(data: GraphData, base: str, progress: Progress | None) -> Iterator[Resource]:
+    """Each node, then the facts that start there; last, the scheme of the topics."""
     iris = {node.id: node_iri(base, node.id) for node in data.nodes}
+    scheme = other_iri(base, "scheme", "topics")
     outgoing: dict[str, list[Edge]] = defaultdict(list)
     for edge in data.edges:
         outgoing[edge.source].append(edge)
@@ -68,80 +37,96 @@ def resources(data: GraphData, base: str, progress: Progress | None = None) -> I
             progress(done, total)
         edges = outgoing.pop(node.id, [])
         done += 1 + len(edges)
-        direct = [(_edge_predicate(edge.type), iris[edge.target]) for edge in edges]
+        direct = [(one, iris[edge.target]) for edge in edges for one in _edge_predicates(edge.type)]
         # Several papers may state one fact, and a list may hold a value twice.
-        yield iris[node.id], dict.fromkeys([*_describe_node(node), *direct])
+        yield iris[node.id], dict.fromkeys([*_describe_node(node, scheme), *direct])
         for edge in edges:
             if EDGES[edge.type].properties:
                 yield _statement_iri(base, edge), dict.fromkeys(_describe_statement(edge, iris))
+    if areas := [iris[node.id] for node in data.nodes if _is_area(node)]:
+        described: dict[str, list[Value]] = {
+            "rdf:type": [term("skos:ConceptScheme")],
+            "dcterms:title": ["Topics of machine-learning research"],
+            "skos:hasTopConcept": [*areas],
+        }
+        yield scheme, pairs(described)
     if progress:
         progress(total, total)
 
 
-def _describe_node(node: Node) -> Iterator[Pair]:
+def _is_area(node: Node) -> bool:
+    return node.type == "Topic" and not topic_named(node.label).area
+
+
+def _describe_node(node: Node, scheme: NamedNode) -> Iterator[Pair]:
     declared, values = NODES[node.type], node.properties
-    for label in declared.labels:
-        yield _term("rdf:type"), _term(f"kg:{label}")
-    yield _term("kg:id"), literal(node.id)
+    for name in node_classes(declared):
+        yield term("rdf:type"), term(name)
+    yield term("kg:id"), literal(node.id)
     if declared.group == "entity":
-        yield _term("skos:prefLabel"), literal(values["name"])
+        yield term("skos:prefLabel"), literal(values["name"])
         # SKOS forbids a label to be both the preferred one and an alternative.
         values = values | {"aliases": [a for a in values["aliases"] if a != values["name"]]}
-    elif "name" not in values:
-        yield _term("rdfs:label"), literal(node.label)
     elif declared.group == "paper":
-        yield from _links(values)
-        if authors := values.get("authors"):
-            yield _term("kg:byline"), literal("; ".join(authors))  # triples have no order
-    yield from _literals(declared.properties, values)
+        yield from _describe_paper(node)
+    elif declared.group == "topic":
+        yield from _describe_topic(node, scheme)
+    else:
+        yield term("rdfs:label"), literal(node.label)
+    yield from _values(declared.properties, values)
+
+
+def _describe_paper(paper: Node) -> Iterator[Pair]:
+    for address in same_paper(paper.id, paper.properties):
+        yield term("schema:sameAs"), NamedNode(address)
+    if page := web_iri(paper.properties.get("url", "")):
+        yield term("schema:url"), NamedNode(page)
+    if authors := paper.properties.get("authors"):
+        yield term("kg:byline"), literal("; ".join(authors))  # triples have no order
+
+
+def _describe_topic(topic: Node, scheme: NamedNode) -> Iterator[Pair]:
+    yield term("skos:prefLabel"), literal(topic.label)
+    if scope := topic_named(topic.label).scope:
+        yield term("skos:scopeNote"), literal(scope)
+    yield term("skos:inScheme"), scheme
+    if _is_area(topic):
+        yield term("skos:topConceptOf"), scheme
 
 
 def _describe_statement(edge: Edge, iris: dict[str, NamedNode]) -> Iterator[Pair]:
-    yield _term("rdf:type"), _term("rdf:Statement")
-    yield _term("rdf:subject"), iris[edge.source]
-    yield _term("rdf:predicate"), _edge_predicate(edge.type)
-    yield _term("rdf:object"), iris[edge.target]
+    yield term("rdf:type"), term("rdf:Statement")
+    yield term("rdf:subject"), iris[edge.source]
+    yield term("rdf:predicate"), _edge_predicates(edge.type)[0]
+    yield term("rdf:object"), iris[edge.target]
     values = dict(edge.properties)
     yield _predicate("paper"), iris[values.pop("paper", edge.source)]
-    yield from _literals(EDGES[edge.type].properties, values)
+    yield from _values(EDGES[edge.type].properties, values)
 
 
 def _statement_iri(base: str, edge: Edge) -> NamedNode:
-    """No node has this IRI, since a colon in an id is percent-encoded."""
     parts = (edge.source, edge.type, edge.target, edge.properties.get("paper", ""))
-    return NamedNode(f"{base}fact:{digest(''.join(f'{len(part)}:{part}' for part in parts))}")
+    return other_iri(base, "fact", digest("".join(f"{len(part)}:{part}" for part in parts)))
 
 
-def _literals(declared: Iterable[Property], values: dict[str, Any]) -> Iterator[Pair]:
+def _values(declared: Iterable[Property], values: dict[str, Any]) -> Iterator[Pair]:
     for wanted in declared:
         if (value := values.get(wanted.name)) is None:
             continue
+        predicate = _predicate(wanted.name)
         for item in value if wanted.kind == "list" else [value]:
-            yield (
-                _predicate(wanted.name),
-                literal(float(item) if wanted.kind == "decimal" else item),
-            )
-
-
-def _links(paper: dict[str, Any]) -> Iterator[Pair]:
-    """What cannot be made a web address gets no link; its text stays as a literal."""
-    for name, resolver in (("doi", "https://doi.org/"), ("arxiv", "https://arxiv.org/abs/")):
-        if name in paper:
-            yield _term("schema:sameAs"), NamedNode(resolver + quote(paper[name], safe="/:;()"))
-    if page := web_iri(paper.get("url", "")):
-        yield _term("schema:url"), NamedNode(page)
-
-
-@cache
-def _term(name: str) -> NamedNode:
-    return NamedNode(expand(name))
+            if wanted.name not in ADDRESS_PROPERTIES:
+                yield predicate, literal(float(item) if wanted.kind == "decimal" else item)
+            elif iri := item if is_iri(item) else web_iri(item):
+                yield predicate, NamedNode(iri)
 
 
 @cache
 def _predicate(property_name: str) -> NamedNode:
-    return _term(property_term(property_name))
+    return term(property_term(property_name))
 
 
 @cache
-def _edge_predicate(edge_type: str) -> NamedNode:
-    return _term(edge_term(edge_type))
+def _edge_predicates(edge_type: str) -> list[NamedNode]:
+    """Our own first."""
+    return [term(name) for name in (edge_term(edge_type), STANDARD_EDGES.get(edge_type)) if name]

@@ -77,9 +77,11 @@ class Snapshot:
         version: str,
         resolve: Callable[[], GraphData],
         is_outdated: bool = False,
+        model: str = "",
     ) -> None:
         self.graph_id = graph_id
         self.version = version
+        self.model = model  # the hash of the weights that read the papers
         self._graph = graph
         self._resolve = resolve
         self._is_outdated = is_outdated

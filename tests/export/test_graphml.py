@@ -25,6 +25,7 @@ def test_ids_and_typed_values_read_back(path):
         "aliases": '["∇-GFlowNet"]',
         "named": True,
         "papers": 1,
+        "links": '["urn:example:∇", "https://example.org/?a&b"]',
     }
     paper = graph.nodes["a/b#c?d"]
     assert (paper["abstract"], paper["year"]) == (SENTENCE_IN_XML, 2025)

@@ -1,7 +1,8 @@
+import owlrl
 import pyshacl
 import pytest
 import rdflib
-from rdflib import OWL, PROV, RDF, RDFS, SH, SKOS, Namespace, URIRef
+from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, SH, SKOS, VOID, BNode, Literal, Namespace, URIRef
 
 from kg.api.formats import write_file
 from kg.files.shipped import shipped
@@ -74,10 +75,56 @@ def test_topics_limitations_and_unnamed_methods_conform(ending, at_fault, full, 
     assert not at_fault(graph)
 
 
-def test_a_resolved_graph_conforms_with_the_ontology_too(at_fault, ontology, small):
-    graph = to_rdflib(small._snapshot().data)
+def test_an_export_carries_the_ontology_without_blank_nodes(ontology):
+    graph = to_rdflib(AWKWARD)
+    assert not any(isinstance(node, BNode) for node in graph.all_nodes())
+    assert {one for one in ontology if BNode not in map(type, one)} <= set(graph)
+    assert list(graph.items(graph.value(KG.MethodOrModel, OWL.unionOf))) == [KG.Method, KG.Model]
+
+
+def inconsistencies(graph):
+    owlrl.DeductiveClosure(owlrl.OWLRL_Semantics).expand(graph)
+    return list(map(str, graph.objects(predicate=owlrl.Namespaces.ERRNS.error)))
+
+
+def test_the_sample_conforms_and_is_consistent(at_fault, sample):
+    graph = sample.to_rdflib()
     assert not at_fault(graph)
-    assert not at_fault(graph + ontology)
+    assert inconsistencies(graph) == []
+
+
+def test_a_reasoner_finds_a_thing_of_two_types():
+    graph = to_rdflib(AWKWARD).add((ID.other, KG.evaluatedOn, MIN_K))
+    assert any("Disjoint classes" in line for line in inconsistencies(graph))
+
+
+@pytest.mark.parametrize(
+    ("predicate", "wrong"),
+    [
+        (VOID.triples, None),
+        (VOID.entities, Literal("many")),
+        (VOID["class"], None),
+        (PROV.wasGeneratedBy, None),
+        (PROV.wasAssociatedWith, ID.f1),
+        (URIRef("https://schema.org/softwareVersion"), None),
+        (DCTERMS.identifier, None),
+        (DCTERMS.subject, ID.scrub),
+        (SKOS.inScheme, None),
+        (SKOS.broader, ID.f1),
+        (SKOS.hasTopConcept, None),
+    ],
+)
+def test_a_faulty_description_or_topic_fails(predicate, wrong, at_fault, full):
+    graph = full.to_rdflib()
+    subject = min(graph.subjects(predicate))
+    graph.remove((subject, predicate, None))
+    assert at_fault(graph.add((subject, predicate, wrong)) if wrong else graph) == {subject}
+
+
+@pytest.mark.parametrize(("subject", "link"), [(MIN_K, SKOS.exactMatch), (ID["ends%2E"], KG.code)])
+def test_a_link_that_is_text_fails(subject, link, at_fault):
+    graph = to_rdflib(AWKWARD).add((subject, link, Literal("https://example.org/")))
+    assert at_fault(graph) == {subject}
 
 
 @pytest.mark.parametrize(
@@ -85,7 +132,6 @@ def test_a_resolved_graph_conforms_with_the_ontology_too(at_fault, ontology, sma
     [
         (MIN_K, RDF.type, None),
         (MIN_K, RDF.type, KG.Method),
-        (MIN_K, RDF.type, KG.Entity),
         (MIN_K, RDFS.label, None),
         (MIN_K, SKOS.prefLabel, None),
         (ID["two%20words"], RDF.type, None),

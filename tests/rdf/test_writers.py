@@ -9,9 +9,10 @@ from rdflib import DCTERMS, PROV, RDF, RDFS, SKOS, Literal, Namespace, URIRef
 
 from kg.api.formats import write_file
 from kg.errors import UsageError
-from kg.rdf.triples import checked_base, node_iri, triples
+from kg.rdf.dataset import triples
+from kg.rdf.terms import checked_base, node_iri
 from kg.rdf.writers import to_rdflib
-from kg.records import GraphData, Node
+from kg.records import GraphData, Node, Provenance
 from tests.awkward import AWKWARD, PAPER_IDS, SENTENCE_IN_XML
 
 KG, ID = Namespace("urn:abstract-kg:ontology#"), Namespace("urn:abstract-kg:id:")
@@ -29,12 +30,12 @@ def graph():
 
 @pytest.mark.parametrize("ending", [".ttl", ".nt", ".jsonld", ".rdf"])
 @pytest.mark.parametrize("base", [None, "https://example.org/é/", "http://example.org/g#", "kg:"])
-def test_every_format_reads_back_to_the_same_triples(ending, base, small, tmp_path):
+def test_every_format_reads_back_to_the_same_triples(ending, base, full, tmp_path):
     path = tmp_path / f"graph{ending}"
-    for data in [AWKWARD] if base else [AWKWARD, small._snapshot().data, GraphData([], [])]:
+    for data in [AWKWARD] if base else [AWKWARD, full._snapshot().data, GraphData([], [])]:
         write_file(data, path, base_iri=base)
         read = [quad.triple for quad in pyoxigraph.parse(path=path)]
-        assert set(read) == set(triples(data, checked_base(base)))
+        assert set(read) == set(triples(data, checked_base(base), Provenance()))
         assert len(read) == len(set(read))
         assert set(rdflib.Graph().parse(path)) == set(to_rdflib(data, base))
 
@@ -95,6 +96,53 @@ def test_what_is_no_web_address_stays_text(url):
     paper = Node("p", "Paper", {"name": "P", "abstract": "A.", "url": url})
     graph = to_rdflib(GraphData([paper], []))
     assert (graph.value(ID.p, SCHEMA.url), graph.value(ID.p, KG.url)) == (None, Literal(url))
+
+
+def test_code_and_an_entitys_links_are_iris(graph):
+    assert graph.value(FIRST, KG.code) == URIRef("https://example.org/%7Bcode%7D")
+    assert set(graph.objects(GFLOWNET, SKOS.exactMatch)) == {
+        URIRef("urn:example:∇"),
+        URIRef("https://example.org/?a&b"),
+    }
+
+
+FORUM, ANTHOLOGY = "https://openreview.net/forum?id=", "https://aclanthology.org/"
+
+
+@pytest.mark.parametrize(
+    ("address", "page"),
+    [
+        (f"{FORUM}a_B-1", f"{FORUM}a_B-1"),
+        (f"{FORUM}aB1&noteId=c#d", f"{FORUM}aB1"),
+        ("http://www.openreview.net/pdf?name=x&id=aB1", f"{FORUM}aB1"),
+        (f"{ANTHOLOGY}2024.findings-naacl.30/", f"{ANTHOLOGY}2024.findings-naacl.30/"),
+        (f"{ANTHOLOGY}2022.acl-long.1v2.pdf", f"{ANTHOLOGY}2022.acl-long.1/"),
+        ("https://www.aclweb.org/anthology/P19-1001", f"{ANTHOLOGY}P19-1001/"),
+        (f"{ANTHOLOGY}volumes/2022.acl-long/", None),
+        ("https://openreview.net/group?id=ICLR", None),
+        (f"https://example.org/?from={FORUM}aB1", None),
+        ("PwxYoMvmvy", None),
+        ("2022.acl-long.1", None),
+    ],
+)
+def test_a_paper_is_the_same_as_the_page_that_its_input_gives_and_none_is_guessed(address, page):
+    known = {"name": "P", "abstract": "A.", "venue": "ICLR"}
+    for paper in (Node("p", "Paper", known | {"url": address}), Node(address, "Paper", known)):
+        linked = to_rdflib(GraphData([paper], [])).objects(predicate=SCHEMA.sameAs)
+        assert list(map(str, linked)) == ([page] if page else [])
+
+
+def test_topics_are_a_concept_scheme(full):
+    graph, topic = full.to_rdflib(), ID["topic%3Aunlearning"]
+    [scheme] = graph.subjects(RDF.type, SKOS.ConceptScheme)
+    concepts = set(graph.subjects(RDF.type, SKOS.Concept))
+    assert concepts == set(graph.subjects(RDF.type, KG.Topic))
+    assert concepts == set(graph.subjects(SKOS.inScheme, scheme))
+    assert graph.value(topic, SKOS.prefLabel) == Literal("Machine unlearning")
+    assert set(graph.subjects(DCTERMS.subject, topic)) == {ID.f1, ID.f2}
+    areas = set(graph.objects(scheme, SKOS.hasTopConcept))
+    assert areas == set(graph.subjects(SKOS.topConceptOf))
+    assert {graph.value(one, SKOS.broader) for one in concepts - areas} == areas
 
 
 def test_any_id_can_be_read_from_its_iri():

@@ -14,9 +14,9 @@ from kg.errors import KGError
 from kg.query.cypher.statement import too_slow
 from kg.query.sparql import process
 from kg.query.sparql.statement import PREFIXES_KNOWN, prepared, syntax_error, without_service
-from kg.rdf.triples import resources
+from kg.rdf.dataset import resources
 from kg.rdf.vocabulary import DEFAULT_BASE_IRI
-from kg.records import GraphData, Progress
+from kg.records import Progress, Provenance
 from kg.store.snapshot import Snapshot
 
 _SECONDS_TO_START = 10
@@ -44,7 +44,7 @@ def store_folder(snapshot: Snapshot, progress: Progress | None = None) -> Path:
         folder = marker.with_name(_FOLDER)
         shutil.rmtree(folder, ignore_errors=True)  # what a killed query left
         try:
-            _fill(folder, snapshot.data, progress)
+            _fill(folder, snapshot, progress)
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
@@ -52,13 +52,14 @@ def store_folder(snapshot: Snapshot, progress: Progress | None = None) -> Path:
     return snapshot.cached("sparql.txt", write).with_name(_FOLDER)
 
 
-def _fill(folder: Path, data: GraphData, progress: Progress | None) -> None:
+def _fill(folder: Path, snapshot: Snapshot, progress: Progress | None) -> None:
     """The store closes as this returns; only then may another process read it."""
+    described = resources(snapshot.data, DEFAULT_BASE_IRI, Provenance(snapshot.model), progress)
     store = Store(folder)
     try:
         store.bulk_extend(
             Quad(subject, predicate, value)
-            for subject, pairs in resources(data, DEFAULT_BASE_IRI, progress)
+            for subject, pairs in described
             for predicate, value in pairs
         )
         store.optimize()  # a fifth more time now, and queries of a large graph take a third

@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from kg.errors import KGError, UsageError
-from kg.query.cypher.statement import LABELS
-from kg.rdf.triples import literal
-from kg.rdf.vocabulary import DEFAULT_BASE_IRI, PREFIXES, all_fields, edge_term, property_term
-from kg.schema import EDGES
+from kg.rdf.ontology import ontology_resources
+from kg.rdf.terms import literal
+from kg.rdf.vocabulary import DEFAULT_BASE_IRI, PREFIXES, all_fields, property_term
 from kg.text.suggestions import nearest_names
 
 PREFIXES_KNOWN = PREFIXES | {"id": DEFAULT_BASE_IRI}
@@ -23,8 +22,11 @@ _TOKEN = re.compile(
 _REASON = re.compile(r"\b(?!expected|one |of )[A-Za-z]+(?: [A-Za-z*]+){2,}")  # three words or more
 _UPDATES = {"INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY"}
 _OUR_TERMS = {
-    *(f"kg:{label}" for label in LABELS),
-    *map(edge_term, EDGES),
+    *(
+        iri.value.replace(PREFIXES["kg"], "kg:")
+        for iri, _ in ontology_resources()
+        if iri.value.startswith(PREFIXES["kg"])
+    ),
     *(field.term for field in all_fields()),
 }
 

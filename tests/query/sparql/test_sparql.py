@@ -31,6 +31,19 @@ def test_values_are_plain(ask):
     assert list(map(type, row[2:5])) == [bool, int, float]
 
 
+def test_the_ontology_is_there_to_ask(ask):
+    query = "SELECT ?id { ?x a/rdfs:subClassOf* mls:Algorithm ; kg:id ?id } ORDER BY ?id"
+    assert ask(query)[1] == [["min-k%++"], ["∇-gflownet"]]
+    assert ask("ASK { kg:basedOn rdfs:domain kg:MethodOrModelOrBenchmark }")[1] == [[True]]
+
+
+def test_it_has_the_triples_of_an_export(full):
+    query = "SELECT (COUNT(*) AS ?held) ?declared { ?s ?p ?o . [] a void:Dataset ; "
+    query += "void:triples ?declared } GROUP BY ?declared"
+    exported = len(full.to_rdflib())
+    assert full.query(query, sparql=True) == [{"held": exported, "declared": exported}]
+
+
 def test_only_the_first_query_tells_of_its_indexing(tmp_path):
     told, total = [], len(AWKWARD.nodes) + len(AWKWARD.edges)
     for _ in range(2):
@@ -116,7 +129,7 @@ def test_the_store_is_kept_and_its_loss_is_explained(tmp_path):
 
 
 def test_ctrl_c_leaves_no_half_store(tmp_path, monkeypatch):
-    def interrupted(data, base, progress):
+    def interrupted(*_):
         yield from []
         raise KeyboardInterrupt
 
