@@ -20,7 +20,7 @@ def run_remote(server: Server, text: str, params: dict[str, Any], seconds: float
         check_names(text, session.run(_NAMES_IN_USE).value())
         try:
             result = session.run(Query(text, timeout=seconds), params)
-            rows = Rows(result.keys(), ([_plain(value) for value in row] for row in result))
+            rows = Rows(result.keys(), ([plain(value) for value in row] for row in result))
         except Neo4jError as error:
             if "TransactionTimedOut" in (error.code or ""):
                 raise too_slow(seconds) from None
@@ -30,17 +30,17 @@ def run_remote(server: Server, text: str, params: dict[str, Any], seconds: float
     return rows
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     if isinstance(value, Node | Relationship):
-        properties = {key: _plain(item) for key, item in value.items() if key != MARK}
+        properties = plain(dict(value))
         if isinstance(value, Relationship):
             properties["type"] = value.type
         return dict(sorted(properties.items()))
     if isinstance(value, Path):
         steps = zip(value.relationships, value.nodes[1:], strict=True)
-        return _plain([value.start_node, *(part for step in steps for part in step)])
+        return plain([value.start_node, *(part for step in steps for part in step)])
     if isinstance(value, list):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: plain(item) for key, item in value.items() if key != MARK}
     return value.to_native() if hasattr(value, "to_native") else value

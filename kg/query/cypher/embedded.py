@@ -1,4 +1,4 @@
-"""Cypher with no server. This is the only module that knows the engine, kglite."""
+"""Cypher with no server. This is the only module that runs the engine, kglite."""
 
 import warnings
 from collections import defaultdict
@@ -10,55 +10,58 @@ import kglite
 import msgspec
 
 from kg.errors import KGError
-from kg.query.cypher.statement import (
-    check_names,
-    check_statement,
-    find_tokens,
-    returned_columns,
-    too_slow,
-)
+from kg.query.cypher.parsing.clauses import parse
+from kg.query.cypher.statement import check_names, check_statement, too_slow
+from kg.query.cypher.translation.clauses import translate
+from kg.query.cypher.translation.properties import EDGE_KEYS, NODE_KEYS, OWN_MAP, PATH_KEYS
 from kg.query.table.rows import Rows
 from kg.records import Edge, GraphData, Node
 from kg.schema import EDGES, NODES
 from kg.store.snapshot import Snapshot, collector_paused
 
 _EDGES_A_BATCH = 20_000
+# Of the engine's optimisations, those that fuse clauses give wrong counts and lose variables.
+_SOUND_PASSES = {
+    "optimize_nested_queries",
+    "push_where_into_match.1",
+    "push_where_into_match.2",
+    "extract_pushable_rel_predicates",
+    "optimize_pattern_start_node",
+    "reorder_match_patterns",
+    "push_limit_into_match",
+    "mark_fast_var_length_paths",
+    "mark_disjoint_fixed_trails",
+}
 
 
 def run_embedded(snapshot: Snapshot, text: str, params: dict[str, Any], seconds: float) -> Rows:
     check_statement(text)
     check_names(text)
-    engine = _open(image_file(snapshot))
-    text = _with_edge_properties_computed(text)
     try:
-        result = engine.cypher(text, params=params, timeout_ms=max(1, round(seconds * 1000)))
+        query = translate(parse(text), params)
+    except RecursionError:
+        raise KGError("The query is nested too deeply. Split it with WITH.") from None
+    engine = _open(image_file(snapshot))
+    # To start from the other end of a pattern would turn its list of edges round.
+    passes = (
+        _SOUND_PASSES - {"optimize_pattern_start_node"} if query.has_edge_lists else _SOUND_PASSES
+    )
+    try:
+        result = engine.cypher(
+            query.text,
+            params=params,
+            timeout_ms=max(1, round(seconds * 1000)),
+            disabled_passes=[one for one in kglite.cypher_pass_names() if one not in passes],
+        )
         assert isinstance(result, kglite.ResultView)
-        # It forgets the columns of an empty count after an OPTIONAL MATCH.
-        columns = result.columns or returned_columns(text)
-        values = [[_plain(row[name]) for name in columns] for row in result.to_list()]
+        values = [
+            [_plain(row[name]) for name in query.columns.values()] for row in result.to_list()
+        ]
     except kglite.CypherTimeoutError:
         raise too_slow(seconds) from None
-    except kglite.ReadOnlyError:
-        raise KGError("A query cannot change the graph. Use `kg build` or `kg remove`.") from None
     except (kglite.KgError, ValueError, TypeError, OverflowError) as error:
         raise KGError(str(error)) from error
-    return Rows(columns, values, result.warnings)
-
-
-def _with_edge_properties_computed(text: str) -> str:
-    """kglite matches nothing for `(p:Paper {id: r.paper})` where `r` is an edge.
-
-    It is right when the value is computed, and coalesce() of one value changes nothing else.
-    """
-    tokens = find_tokens(text)
-    words = [token[0] for token in tokens]
-    edges = {words[at] for at in range(2, len(words)) if words[at - 2 : at] == ["-", "["]}
-    for at in reversed(range(1, len(words) - 3)):
-        before, variable, dot, _, after = words[at - 1 : at + 4]
-        if (before, dot) == (":", ".") and variable in edges and after in (",", "}"):
-            start, end = tokens[at].start(), tokens[at + 2].end()
-            text = f"{text[:start]}coalesce({text[start:end]}){text[end:]}"
-    return text
+    return Rows(query.columns, values, [*query.notes, *result.warnings])
 
 
 def _plain(value: Any) -> Any:
@@ -67,19 +70,15 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if not isinstance(value, dict):
         return value
-    if value.keys() == {"id", "labels", "properties"}:
+    if value.keys() == NODE_KEYS:
         return {key: item for key, item in sorted(value["properties"].items()) if item is not None}
-    if value.keys() == {"id", "start", "end", "type", "properties"}:
+    if value.keys() == EDGE_KEYS:
         return dict(sorted({"type": value["type"], **value["properties"]}.items()))
-    if value.keys() == {"nodes", "relationships"} and _alternate(**value):
+    if value.keys() == PATH_KEYS:
         steps = zip(value["relationships"], value["nodes"][1:], strict=True)
         return _plain([value["nodes"][0], *(part for step in steps for part in step)])
-    return {key: _plain(item) for key, item in value.items()}
-
-
-def _alternate(nodes: Any, relationships: Any) -> bool:
-    both_lists = isinstance(nodes, list) and isinstance(relationships, list)
-    return both_lists and len(nodes) == len(relationships) + 1
+    meant = value.pop(OWN_MAP, value)
+    return {key: _plain(item) for key, item in value.items() if item is not None or key in meant}
 
 
 @lru_cache(maxsize=1)

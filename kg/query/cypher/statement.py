@@ -5,22 +5,13 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise
 
 from kg.errors import KGError
+from kg.query.cypher.parsing.tokens import find_tokens
 from kg.schema import EDGES, NODES
 from kg.text.suggestions import nearest_names
 
 LABELS = (*NODES, "Entity")
 
-_TOKEN = re.compile(
-    r"""//[^\r\n]* | /\*.*?\*/ | '(?:\\.|[^'\\])*' | "(?:\\.|[^"\\])*" | (?:`[^`]*`)+
-    | \d[\d.]* | \$?\w+ | :: | \S""",
-    re.VERBOSE | re.DOTALL,
-)
 _NAME = re.compile(r"`|[^\W\d]")
-
-
-def find_tokens(text: str) -> list[re.Match[str]]:
-    """The words, strings and signs of a query, without its comments."""
-    return [token for token in _TOKEN.finditer(text) if not token[0].startswith(("//", "/*"))]
 
 
 def _tokens(text: str) -> list[str]:
@@ -29,26 +20,6 @@ def _tokens(text: str) -> list[str]:
 
 def parameters_in(text: str) -> list[str]:
     return list(dict.fromkeys(token[1:] for token in _tokens(text) if re.match(r"\$\w", token)))
-
-
-def returned_columns(text: str) -> list[str]:
-    """Those of the last RETURN, each by its alias or else as it is written."""
-    items: list[list[re.Match[str]]] = []
-    depth, is_returning = 0, False
-    for before, token in zip(["", *_tokens(text)], find_tokens(text), strict=False):
-        depth += (token[0] in ("(", "[", "{")) - (token[0] in (")", "]", "}"))
-        is_name = before.upper() in (".", "AS")
-        word = "" if depth or is_name else token[0].upper()
-        if word == "RETURN":
-            items, is_returning = [[]], True
-        elif word in ("ORDER", "SKIP", "LIMIT", "UNION", ";"):
-            is_returning = False
-        elif is_returning and word == ",":
-            items.append([])
-        elif is_returning and word != "DISTINCT":
-            items[-1].append(token)
-    named = (item[-1:] if item[1:] and item[-2][0].upper() == "AS" else item for item in items)
-    return [text[item[0].start() : item[-1].end()].strip("`") for item in named if item]
 
 
 def check_statement(text: str) -> None:

@@ -98,7 +98,7 @@ def test_what_only_looks_like_a_slip_runs(ask):
 
 def test_a_reversed_arrow_and_a_misspelt_property_get_a_note(small):
     assert "Reverse" in small.query("MATCH (:Method)-[:USES]->(p:Paper) RETURN p").notes[0]
-    assert "'name'" in small.query("MATCH (m:Method) RETURN m.nme").notes[0]
+    assert "names: name" in small.query("MATCH (m:Method) RETURN m.nme").notes[0]
 
 
 def test_neo4j_knows_a_users_own_labels(small, neo4j):
