@@ -14,6 +14,7 @@ from kg.api.exporting import Exported
 from kg.api.graph import Graph
 from kg.api.summary import Summary
 from kg.errors import KGError
+from kg.mcp import serve_mcp
 from kg.query.survey.result import Survey
 from kg.query.table.rows import Rows
 from kg.records import Extraction
@@ -34,4 +35,5 @@ __all__ = [
     "pipeline",
     "questions",
     "remove",
+    "serve_mcp",
 ]

@@ -36,6 +36,12 @@ class EdgeType:
     ends: frozenset[tuple[str, str]]
     properties: tuple[Property, ...]
 
+    @property
+    def sides(self) -> list[tuple[str, ...]]:
+        """The types that it starts at and those that it ends at, in the order of `NODES`."""
+        sides = zip(*self.ends, strict=True)
+        return [tuple(name for name in NODES if name in side) for side in sides]
+
 
 @dataclass(frozen=True)
 class Topic:

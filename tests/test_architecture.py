@@ -20,6 +20,7 @@ LEVELS = [
     {"query", "explorer"},
     {"neo4j"},
     {"api"},
+    {"mcp"},
     {"__init__"},
     {"cli", "train"},
     {"__main__"},
@@ -72,7 +73,17 @@ def test_only_the_room_that_turns_off_its_telemetry_imports_onnx_runtime():
 
 
 def test_importing_the_package_loads_nothing_heavy():
-    heavy = {"spacy", "onnxruntime", "numpy", "neo4j", "rdflib", "networkx", "pyvis", "kglite"}
+    heavy = {
+        "spacy",
+        "onnxruntime",
+        "numpy",
+        "neo4j",
+        "rdflib",
+        "networkx",
+        "pyvis",
+        "kglite",
+        "mcp",
+    }
     script = "import sys, kg; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True

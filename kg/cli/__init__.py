@@ -24,6 +24,7 @@ COMMANDS = {
     "export": "write the graph as a page, RDF, GraphML or JSON",
     "view": "write the page and open it in a browser",
     "load": "make Neo4j hold this graph",
+    "mcp": "serve the graph, read-only, to an assistant (Model Context Protocol)",
     "fetch": "download a conference's papers, or a list from OpenReview or arXiv",
 }
 

@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser
 
+from kg.api.graph import TIMEOUT_SECONDS
 from kg.query.table.cells import printable
 from kg.query.table.rows import FORMATS, Rows
 
@@ -23,6 +24,16 @@ def add_venue_and_year(parser: ArgumentParser) -> None:
 def add_topic(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--topic", action="append", default=[], metavar="NAME", help="only papers of this topic"
+    )
+
+
+def add_timeout(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        default=TIMEOUT_SECONDS,
+        metavar="SECONDS",
+        help="stop a query that takes longer (default: %(default)g)",
     )
 
 

@@ -3,8 +3,8 @@
 import argparse
 
 import kg
-from kg.api.graph import TIMEOUT_SECONDS, Graph
-from kg.cli.answers import add_format, print_answer
+from kg.api.graph import Graph
+from kg.cli.answers import add_format, add_timeout, print_answer
 from kg.cli.load import add_server_arguments
 from kg.cli.progress import progress_bar
 from kg.cli.words import key_and_value
@@ -35,13 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--sparql", action="store_true", help="QUERY is SPARQL, or names a question's SPARQL twin"
     )
-    parser.add_argument(
-        "--timeout",
-        type=float,
-        default=TIMEOUT_SECONDS,
-        metavar="SECONDS",
-        help="stop a query that takes longer (default: %(default)g)",
-    )
+    add_timeout(parser)
     parser.add_argument("--neo4j", action="store_true", help="ask Neo4j, after `kg load`")
     add_server_arguments(parser)
 

@@ -14,6 +14,7 @@ from kg.query.table.rows import Rows
 from kg.schema import ENTITY_TYPES, NODES
 from kg.text.suggestions import suggestion
 
+_NAME = re.compile(r"[\w-]+")
 _PARAM_LINE = re.compile(r"^[ \t]*:param\b(.*)$", re.MULTILINE)
 _DEFAULT = re.compile(r"\s*(\w+)\s*(?:=>|:)\s*(.+?)[\s;]*")
 _NAME_LINE = re.compile(r"^// \$(\w+) names an? (.+)$", re.MULTILINE)
@@ -88,8 +89,8 @@ def _from_file(path: Path) -> Question:
 
 def find_question(query: str, sparql: bool) -> Question:
     word = query.strip()
-    if re.fullmatch(r"[\w-]+", word):
-        return replace(_from_file(_library_file(word, sparql)), name=word)
+    if _NAME.fullmatch(word):
+        return ready_question(word, sparql)
     if _is_path(word):
         if sparql and word.lower().endswith(".cypher"):
             raise UsageError(f"{word} holds Cypher, so --sparql does not go with it.")
@@ -99,11 +100,16 @@ def find_question(query: str, sparql: bool) -> Question:
     )
 
 
+def is_query_text(query: str) -> bool:
+    """Whether `find_question` takes it as it stands, and so opens no file."""
+    return not (_NAME.fullmatch(query.strip()) or _is_path(query.strip()))
+
+
 def _is_path(text: str) -> bool:
     return "\n" not in text and text.lower().endswith((".cypher", ".rq"))
 
 
-def _library_file(name: str, sparql: bool) -> Path:
+def ready_question(name: str, sparql: bool = False) -> Question:
     questions, twins = _library(".cypher"), _library(".rq")
     if name not in questions:
         raise KGError(
@@ -112,7 +118,11 @@ def _library_file(name: str, sparql: bool) -> Path:
         )
     if sparql and name not in twins:
         raise KGError(f'"{name}" has no SPARQL twin. These have one: {", ".join(twins)}.')
-    return (twins if sparql else questions)[name]
+    return replace(_from_file((twins if sparql else questions)[name]), name=name)
+
+
+def ready_questions() -> dict[str, Question]:
+    return {name: _from_file(path) for name, path in _library(".cypher").items()}
 
 
 def list_questions() -> Rows:
@@ -120,7 +130,7 @@ def list_questions() -> Rows:
         defaults = (f"{key}={_as_typed(value)}" for key, value in question.defaults.items())
         return [name, question.description, " ".join(defaults)]
 
-    listed = (row(name, _from_file(path)) for name, path in _library(".cypher").items())
+    listed = (row(name, question) for name, question in ready_questions().items())
     return Rows(["name", "description", "parameters"], listed)
 
 

@@ -95,13 +95,13 @@ def _classes() -> Iterator[str]:
 
 def _unions() -> Iterator[str]:
     """The ends of edges that allow several types: two domains would mean that a thing is both."""
-    for types in dict.fromkeys(side for edge in EDGES.values() for side in _sides(edge)):
+    for types in dict.fromkeys(side for edge in EDGES.values() for side in edge.sides):
         if len(types) > 1 and types != ENTITY_TYPES:
             yield _class(_any_of(types), f"A {' or a '.join(types)}", _union_of(types))
 
 
 def _object_property(edge: EdgeType) -> str:
-    sources, targets = _sides(edge)
+    sources, targets = edge.sides
     return block(
         edge_term(edge.name),
         {
@@ -113,11 +113,6 @@ def _object_property(edge: EdgeType) -> str:
             "rdfs:range": [f"kg:{_any_of(targets)}"],
         },
     )
-
-
-def _sides(edge: EdgeType) -> list[tuple[str, ...]]:
-    """The types that it starts at and those that it ends at, in the schema's order."""
-    return [tuple(name for name in NODES if name in side) for side in zip(*edge.ends, strict=True)]
 
 
 def _any_of(types: tuple[str, ...]) -> str:
