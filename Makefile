@@ -6,8 +6,8 @@ TRAIN_BIN := .venv-train/$(SCRIPTS)
 # The published abstracts, a JSON Lines file a venue and year: see docs/model.md.
 CORPORA ?= ../shared/corpora
 
-NEW_VENV = $(PYTHON) -c "import sys, venv; sys.version_info < (3, 11) and \
-	sys.exit('This needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12'); venv.main()"
+NEW_VENV = $(PYTHON) -c "import sys, venv; not (3, 11) <= sys.version_info < (3, 15) and \
+	sys.exit('This needs Python 3.11 to 3.14. Name one, as in: make PYTHON=python3.12'); venv.main()"
 
 .PHONY: demo test lint weights lexicon benchmarks corpora
 

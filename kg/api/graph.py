@@ -192,12 +192,13 @@ class Graph:
         """Make Neo4j hold this graph, and count what it holds and what changed.
 
         The defaults come from NEO4J_URI, NEO4J_DATABASE, NEO4J_USERNAME and NEO4J_PASSWORD.
-        `replace` allows a load over another graph. `progress` gets the items done and in all.
+        `replace` allows a load over another file's, or one that deletes what you added in Neo4j.
+        `progress` gets the items done and in all.
         """
         from kg.neo4j.connection import find_server
         from kg.neo4j.loading import load
 
-        return load(self._whole(), find_server(uri, database, auth), replace, progress)
+        return load(self._whole(), self.path, find_server(uri, database, auth), replace, progress)
 
     def _whole(self) -> Snapshot:
         """For an output that should hold every part of the graph."""

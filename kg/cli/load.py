@@ -26,7 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_server_arguments(parser)
     parser.add_argument("-p", type=_refuse_password, help=argparse.SUPPRESS)  # as in cypher-shell
     parser.add_argument(
-        "--replace", action="store_true", help="take the place of another graph loaded there"
+        "--replace",
+        action="store_true",
+        help="load over another file's graph, or lose what you added to nodes that go",
     )
     parser.epilog = "The user and the password come from NEO4J_USERNAME and NEO4J_PASSWORD."
 

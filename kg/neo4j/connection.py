@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,9 +14,10 @@ if TYPE_CHECKING:
     from neo4j import Session
 
 DEFAULT_URI = "bolt://localhost:7687"
-MARK = "kg_graph"  # on each node and edge that a load wrote: the id of the graph it came from
+MARK = "kg_graph"  # on each node and edge that a load wrote: which graph file it came from
 
 _CONNECT_SECONDS = 10
+_LEAST_VERSION = (5, 23)  # the first with `CALL (x) { }`, which the questions use
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,9 @@ def open_session(server: Server, *, read_only: bool) -> Iterator["Session"]:
     mode = neo4j.READ_ACCESS if read_only else neo4j.WRITE_ACCESS
     with driver, driver.session(database=server.database, default_access_mode=mode) as session:
         try:
-            session.run("RETURN 1").consume()
+            agent = session.run("RETURN 1").consume().server.agent
+        except ConfigurationError as error:  # its Bolt lacks what the driver asks for
+            raise _too_old(server) from error
         except (DriverError, ValueError, OSError) as error:
             raise KGError(
                 f"No Neo4j answers at {server.uri}. Start it (`docker compose up -d`), "
@@ -71,6 +75,9 @@ def open_session(server: Server, *, read_only: bool) -> Iterator["Session"]:
             ) from error
         except Neo4jError as error:
             raise KGError(_refusal(server, error.code, error.message)) from error
+        version = re.match(r"Neo4j/(\d+)\.(\d+)", agent or "")
+        if version and tuple(map(int, version.groups())) < _LEAST_VERSION:
+            raise _too_old(server)
         try:
             yield session
         except DriverError as error:
@@ -79,6 +86,11 @@ def open_session(server: Server, *, read_only: bool) -> Iterator["Session"]:
             ) from error
         except Neo4jError as error:
             raise KGError(_refusal(server, error.code, error.message)) from error
+
+
+def _too_old(server: Server) -> KGError:
+    least = ".".join(map(str, _LEAST_VERSION))
+    return KGError(f"Neo4j at {server.uri} is too old. It must be {least} or later.")
 
 
 def _refusal(server: Server, code: str | None, message: str | None) -> str:

@@ -5,12 +5,19 @@ Nothing is remembered between loads, so one that was cut off is mended by the ne
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from neo4j import Record, Session, SummaryCounters
 
-from kg.errors import KGError
 from kg.neo4j.connection import MARK, Server, open_session
+from kg.neo4j.ownership import (
+    OUR_LABELS,
+    mark_of,
+    refuse_another_file,
+    refuse_losses,
+    refuse_taken_ids,
+)
 from kg.records import Edge, GraphData, Node, Progress
 from kg.schema import EDGES, ENTITY_TYPES, NODES
 from kg.store.snapshot import Snapshot, collector_paused
@@ -32,23 +39,23 @@ INDEXES = [
     """CREATE FULLTEXT INDEX kg_text IF NOT EXISTS
     FOR (n:Paper|Entity) ON EACH [n.name, n.aliases, n.abstract]""",
 ]
-_OUR_LABELS = {label for node in NODES.values() for label in node.labels}
 
 
 def load(
-    snapshot: Snapshot,
-    server: Server,
-    replace: bool,
-    progress: Progress | None,
+    snapshot: Snapshot, file: Path, server: Server, replace: bool, progress: Progress | None
 ) -> dict[str, int]:
+    mark = mark_of(snapshot.graph_id, file)
     with open_session(server, read_only=False) as session, collector_paused():
         if not replace:
-            _refuse_another_graph(session, server, snapshot.graph_id)
+            refuse_another_file(session, server, mark)
         data = snapshot.data
-        _refuse_taken_ids(session, server, data)
+        refuse_taken_ids(session, server, {(KEY_LABELS[one.type], one.id) for one in data.nodes})
+        difference = _Load(session, data, mark, progress)
+        if not replace:
+            refuse_losses(session, server, difference.stale_nodes, difference.stale_edges)
         for statement in CONSTRAINTS:
             session.run(statement).consume()
-        counts = _Load(session, data, snapshot.graph_id, progress).run()
+        counts = difference.write()
         # These come last, since filling an index at once is quicker than row by row.
         for statement in [*INDEXES, "CALL db.awaitIndexes(3600)"]:
             session.run(statement).consume()
@@ -56,59 +63,42 @@ def load(
     return {"nodes": len(data.nodes), "edges": len(data.edges), **changes}
 
 
-def _refuse_another_graph(session: Session, server: Server, graph_id: str) -> None:
-    other = f"MATCH (n) WHERE n.{MARK} <> $graph RETURN 1 LIMIT 1"
-    if session.run(other, graph=graph_id).value():
-        raise KGError(
-            f"Neo4j at {server.uri} holds a graph that was loaded from another file. "
-            "Add --replace to put this one in its place."
-        )
-
-
-def _refuse_taken_ids(session: Session, server: Server, data: GraphData) -> None:
-    ours = {(KEY_LABELS[node.type], node.id) for node in data.nodes}
-    for label in dict.fromkeys(KEY_LABELS.values()):
-        theirs = f"MATCH (n:{label}) WHERE n.{MARK} IS NULL AND n.id IS :: STRING RETURN n.id"
-        for taken in session.run(theirs).value():
-            if (label, taken) in ours:
-                raise KGError(
-                    f'Neo4j at {server.uri} has a {label} with the id "{taken}" that `kg load` '
-                    "did not write. Give it another id or label; nothing was changed."
-                )
-
-
 class _Load:
+    """Making one compares; only `write` changes anything."""
+
     def __init__(
         self,
         session: Session,
         data: GraphData,
-        graph_id: str,
+        mark: str,
         progress: Progress | None,
     ) -> None:
         self._session = session
         self._data = data
-        self._graph_id = graph_id
+        self._mark = mark
         self._progress = progress
         self._counts: Counter[str] = Counter()
         self._done = 0
         self._nodes = {node.id: node for node in data.nodes}
         self._elements: dict[str, str] = {}  # the ids of the nodes that stay, by Neo4j's own ids
-
-    def run(self) -> Counter[str]:
         self._advance(0)
-        changed_nodes, stale_nodes = self._compare_nodes()
-        new_edges, changed_edges, stale_edges = self._compare_edges()
+        self._changed_nodes, self.stale_nodes = self._compare_nodes()
+        self._new_edges, self._changed_edges, self.stale_edges = self._compare_edges()
+
+    def write(self) -> Counter[str]:
         # Edges go first: deleting a much-used node with all of them would be one huge transaction.
-        self._write("MATCH ()-[r]->() WHERE elementId(r) = row DELETE r", stale_edges, "removed")
+        self._write(
+            "MATCH ()-[r]->() WHERE elementId(r) = row DELETE r", self.stale_edges, "removed"
+        )
         deleting = "MATCH (n) WHERE elementId(n) = row DETACH DELETE n"
-        for counters in self._write(deleting, stale_nodes, "removed"):
+        for counters in self._write(deleting, self.stale_nodes, "removed"):
             self._counts["detached"] += counters.relationships_deleted
         held = set(self._elements.values())
         self._write_nodes([node for node in self._data.nodes if node.id not in held], "added")
-        self._write_nodes(changed_nodes, "updated")
+        self._write_nodes(self._changed_nodes, "updated")
         updating = "MATCH ()-[r]->() WHERE elementId(r) = row[0] SET r += row[1]"
-        self._write(updating, changed_edges, "updated")
-        self._create_edges(new_edges)
+        self._write(updating, self._changed_edges, "updated")
+        self._create_edges(self._new_edges)
         return self._counts
 
     def _properties(self, item: Node | Edge) -> dict[str, Any]:
@@ -118,7 +108,7 @@ class _Load:
         else:
             declared, more = EDGES[item.type].properties, {}
         values = {one.name: item.properties.get(one.name) for one in declared}
-        return values | more | {MARK: self._graph_id}
+        return values | more | {MARK: self._mark}
 
     def _is_current(self, item: Node | Edge, held: dict[str, Any]) -> bool:
         return all(held.get(name) == value for name, value in self._properties(item).items())
@@ -136,7 +126,7 @@ class _Load:
                 stale.append(element)
                 continue
             self._elements[element] = node.id
-            same_labels = _OUR_LABELS.intersection(labels) == set(NODES[node.type].labels)
+            same_labels = OUR_LABELS.intersection(labels) == set(NODES[node.type].labels)
             if same_labels and self._is_current(node, held):
                 self._advance(1)
             else:
@@ -150,7 +140,9 @@ class _Load:
         }
         changed, stale = [], []
         columns = "elementId(x), elementId(a), type(x), elementId(b), properties(x)"
-        for element, start, edge_type, end, held in self._marked("(a)-[x]->(b)", columns):
+        for element, start, edge_type, end, held in self._marked(
+            f"(a)-[x:{'|'.join(EDGES)}]->(b)", columns
+        ):
             source, target = self._elements.get(start), self._elements.get(end)
             edge = missing.pop((source, edge_type, target, str(held.get("paper"))), None)
             if edge is None:
@@ -170,7 +162,7 @@ class _Load:
             if outcome == "added":
                 statement = f"CREATE (n:{':'.join(labels)}) SET n = row"
             else:
-                others = ":".join(sorted(_OUR_LABELS.difference(labels)))
+                others = ":".join(sorted(OUR_LABELS.difference(labels)))
                 statement = f"""MATCH (n:{KEY_LABELS[name]} {{id: row.id}})
                     REMOVE n:{others} SET n:{name}, n += row"""
             self._write(statement, rows, outcome)
@@ -196,7 +188,7 @@ class _Load:
         for start in range(0, len(rows), _ROWS_A_BATCH):
             batch = rows[start : start + _ROWS_A_BATCH]
             result = self._session.run(
-                f"UNWIND $rows AS row {statement}", rows=batch, graph=self._graph_id
+                f"UNWIND $rows AS row {statement}", rows=batch, graph=self._mark
             )
             counters.append(result.consume().counters)
             self._counts[outcome] += len(batch)

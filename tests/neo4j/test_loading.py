@@ -1,11 +1,13 @@
 import contextlib
+import shutil
 import socket
 import threading
 
 import pytest
 
-from kg import KGError
+from kg import Graph, KGError
 from kg.files.shipped import shipped
+from kg.neo4j.ownership import mark_of
 from kg.neo4j.style import STYLE_FILE, browser_style
 from kg.schema import NODES
 from tests.neo4j_server import AUTH, free_port
@@ -28,7 +30,7 @@ REVISED = stated(
 def assert_holds(neo4j, graph):
     """What bears the mark is exactly the graph."""
     snapshot = graph._snapshot()
-    mark = {"kg_graph": snapshot.graph_id}
+    mark = {"kg_graph": mark_of(snapshot.graph_id, graph.path)}
     nodes = neo4j("MATCH (n) WHERE n.kg_graph IS NOT NULL RETURN labels(n) AS labels, n")
     assert sorted((row["n"]["id"], sorted(row["labels"]), row["n"]) for row in nodes) == sorted(
         (n.id, sorted(NODES[n.type].labels), {"id": n.id, "type": n.type} | n.properties | mark)
@@ -65,7 +67,7 @@ def test_a_first_load_and_a_second_that_changes_nothing(small, neo4j, command):
 def test_constraints_and_full_text_search(small, neo4j):
     small.load_neo4j()
     constraints = {row["name"] for row in neo4j("SHOW CONSTRAINTS")}
-    assert constraints == {"kg_paper_id", "kg_entity_id", "kg_result_id"}
+    assert constraints == {f"kg_{one}_id" for one in "paper entity result limitation topic".split()}
     search = "CALL db.index.fulltext.queryNodes('kg_text', $words) YIELD node RETURN node.name AS n"
     assert {row["n"] for row in neo4j(search, words="optimization")} == {
         "DPO",
@@ -84,7 +86,7 @@ def test_a_changed_graph_is_updated_in_place_and_users_keep_their_own(neo4j, tmp
         SET p.stars = 5, p:Favourite, ppo.name = 'spoilt'"""
     )
     graph_of(graph.path, [REVISED])
-    assert graph.load_neo4j()["detached"] == 1
+    assert graph.load_neo4j(replace=True)["detached"] == 1
     assert neo4j(
         """MATCH (:Paper {id: 'mine'})-[:CITES]->(p:Favourite)-[:USES {mine: true}]->(e)
         WITH p, p.stars AS stars, e REMOVE p.stars, p:Favourite RETURN stars, e.name AS name"""
@@ -103,6 +105,55 @@ def test_another_graph_needs_replace(small, neo4j, command, tmp_path):
     assert command("load", "--replace", "-g", other.path)[0] == 0
     assert_holds(neo4j, other)
     assert neo4j("MATCH (:Note)-[:ABOUT]->(p) RETURN p.id AS id") == [{"id": "p1"}]
+
+
+def test_a_copy_is_another_graph_but_a_moved_or_restored_file_is_not(neo4j, tmp_path):
+    graph = small_graph(tmp_path / "graph.kg")
+    graph.load_neo4j()
+    copy = graph_of(shutil.copy(graph.path, tmp_path / "copy.kg"), [REVISED])
+    with pytest.raises(KGError, match="another file"):
+        copy.load_neo4j()
+    assert_holds(neo4j, graph)
+    moved = Graph(graph.path.rename(tmp_path / "moved.kg"))
+    moved.load_neo4j()
+    assert_holds(neo4j, moved)
+    copy.path.replace(moved.path)
+    moved.load_neo4j()
+    assert_holds(neo4j, moved)
+
+
+def test_a_load_by_the_first_release_is_updated(small, neo4j):
+    small.load_neo4j()
+    neo4j("MATCH (n) SET n.kg_graph = $id", id=small._snapshot().graph_id)
+    small.load_neo4j()
+    assert_holds(neo4j, small)
+
+
+@pytest.mark.parametrize(
+    "addition",
+    [
+        "CREATE (:Note)-[:ABOUT]->(gone)",
+        "CREATE (gone)-[:IS_A]->(kept)",
+        "CREATE (gone)-[:LIKE {kg_graph: gone.kg_graph}]->(kept)",
+        "SET gone.stars = 5",
+        "SET gone:Favourite",
+        "SET edge.checked = true",
+    ],
+)
+def test_a_load_deletes_nothing_of_the_users_without_replace(neo4j, command, tmp_path, addition):
+    graph = small_graph(tmp_path / "graph.kg")
+    graph.load_neo4j()
+    neo4j(f"MATCH (kept)-[edge]->(gone {{name: 'knowledge distillation'}}) {addition}")
+    everything = """MATCH (n) OPTIONAL MATCH (n)-[r]->()
+        RETURN n, labels(n), properties(r) ORDER BY elementId(n), elementId(r)"""
+    before = neo4j(everything)
+    graph_of(graph.path, [REVISED])
+    status, _, error = command("load", "-g", graph.path)
+    assert status == 1
+    assert 'knowledge distillation". Nothing was changed' in error
+    assert neo4j(everything) == before
+    assert command("load", "--replace", "-g", graph.path)[0] == 0
+    assert_holds(neo4j, graph)
 
 
 def test_a_users_node_with_one_of_our_ids_is_not_taken_over(small, neo4j):
@@ -157,16 +208,30 @@ def test_a_stopped_server(small, scheme):
         small.load_neo4j(f"{scheme}://127.0.0.1:{free_port()}")
 
 
-def test_a_port_that_is_not_bolt(small):
+@pytest.mark.parametrize(
+    ("greeting", "message"),
+    [
+        (b"HTTP/1.1 400 Bad Request\r\n\r\n", "No Neo4j answers at"),
+        (bytes([0, 0, 4, 4]), "too old. It must be 5.23 or later"),  # Bolt 4.4
+    ],
+)
+def test_a_port_that_speaks_no_bolt_or_an_old_one(small, greeting, message):
     def greet(listener):
         with contextlib.suppress(OSError), listener.accept()[0] as connection:
             connection.recv(100)
-            connection.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+            connection.sendall(greeting)
+            connection.recv(100)
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
         threading.Thread(target=greet, args=[listener], daemon=True).start()
-        with pytest.raises(KGError, match="No Neo4j answers at"):
+        with pytest.raises(KGError, match=message):
             small.load_neo4j(f"bolt://127.0.0.1:{listener.getsockname()[1]}")
+
+
+def test_a_server_below_the_least_version(small, neo4j, monkeypatch):
+    monkeypatch.setattr("kg.neo4j.connection._LEAST_VERSION", (5, 100))
+    with pytest.raises(KGError, match="too old"):
+        small.load_neo4j()
 
 
 @pytest.mark.parametrize(
