@@ -1,5 +1,6 @@
 """`kg mcp`."""
 
+import signal
 import sys
 from argparse import ArgumentParser, Namespace
 
@@ -13,7 +14,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     if sys.stdin.isatty():
-        print(
-            "An assistant's client starts this; see docs/mcp.md. Ctrl-D ends it.", file=sys.stderr
-        )
-    kg.serve_mcp(arguments.graph, timeout=arguments.timeout)
+        print("Waiting for an assistant's client, which should start this itself.", file=sys.stderr)
+    # With Python's handler, Ctrl-C would wait for the SDK's thread that reads the input.
+    handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        kg.serve_mcp(arguments.graph, timeout=arguments.timeout)
+    finally:
+        signal.signal(signal.SIGINT, handler)

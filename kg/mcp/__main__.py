@@ -1,6 +1,7 @@
 """The worker's process: a call of `Answers` in and its reply out, each a line of JSON."""
 
 import os
+import signal
 import sys
 from contextlib import suppress
 
@@ -26,5 +27,6 @@ def _work(answers: Answers) -> None:
 
 
 if __name__ == "__main__":
-    with suppress(KeyboardInterrupt, BrokenPipeError):  # the server is ending too
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it with the server, in any query
+    with suppress(BrokenPipeError):  # the server is gone
         _work(Answers(Graph(sys.argv[1]), float(sys.argv[2])))

@@ -21,9 +21,9 @@ _ROWS = 20
 Offset = Annotated[int, Field(ge=0, description="The `next_offset` of the page before")]
 Limit = Annotated[int, Field(ge=1, le=1000, description="The most rows on this page")]
 Params = Annotated[dict[str, Any] | None, Field(description='Such as {"name": "DPO"}')]
-Venues = Annotated[tuple[str, ...], Field(description='Only papers of these, as ["ICLR"]')]
-Years = Annotated[tuple[int, ...], Field(description="Only papers of these, as [2025]")]
-Topics = Annotated[tuple[str, ...], Field(description="Only papers in these topics or areas")]
+Venues = Annotated[tuple[str, ...] | str, Field(description='Only papers of these, as ["ICLR"]')]
+Years = Annotated[tuple[int, ...] | int, Field(description="Only papers of these, as [2025]")]
+Topics = Annotated[tuple[str, ...] | str, Field(description="Only papers in these topics or areas")]
 
 
 class Page(BaseModel):
@@ -94,7 +94,7 @@ class _Tools:
         offset: Offset = 0,
         limit: Limit = _ROWS,
     ) -> Page:
-        """Answer a ready question, with the evidence, confidence and paper id of each fact.
+        """Answer a ready question. A fact comes with its evidence, confidence and paper id.
 
         For what beats LoRA, `name` is "who-beats" and `params` is {"name": "LoRA"}.
         """

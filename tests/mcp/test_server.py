@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -106,7 +107,7 @@ def test_the_schema_is_a_resource_whose_example_runs(assistant):
 def test_the_pages_add_up_to_the_librarys_answer(assistant, sample):
     found = assistant.every_row("search", words="language model", years=[2025], limit=7)
     assert found == sample.search("language model", limit=50) and len(found) > 7
-    surveyed = assistant.every_row("survey", what="language models", limit=4)
+    surveyed = assistant.every_row("survey", what="language models", years=2025, limit=4)
     assert surveyed == sample.survey("language models") and len(surveyed) > 4
     tasks = assistant.every_row("question", name="top-tasks")
     assert tasks == sample.query("top-tasks", {"limit": 1000})
@@ -203,6 +204,17 @@ def test_standard_output_carries_only_the_protocol(tmp_path):
                 replies.append(json.loads(server.stdout.readline()))
         assert (server.communicate()[0], server.returncode) == ("", 0)
     assert "An earlier release" in str(replies[1]["result"]["structuredContent"]["notes"])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows sends no SIGINT to one process")
+def test_ctrl_c_ends_it_while_the_input_is_open(small):
+    words = [sys.executable, "-m", "kg", "mcp", "-g", small.path]
+    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        server.stdin.flush()
+        assert json.loads(server.stdout.readline())["id"] == 1
+        server.send_signal(signal.SIGINT)
+        assert server.wait(timeout=20) == -signal.SIGINT
 
 
 def test_what_keeps_it_from_starting_is_said(small, command, tmp_path, monkeypatch):
