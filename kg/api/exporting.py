@@ -37,7 +37,7 @@ def part_of(snapshot: Snapshot, filters: Filters) -> GraphData:
     with open_names(snapshot) as names:
         ids = [names.find(name)[0].id for name in filters.entities]
         topic_ids = [names.find(name, ["Topic"])[0].id for name in filters.topics]
-    return select(
+    part = select(
         snapshot.data,
         min_confidence=filters.min_confidence,
         venues=filters.venues,
@@ -45,6 +45,11 @@ def part_of(snapshot: Snapshot, filters: Filters) -> GraphData:
         entity_ids=ids,
         topic_ids=topic_ids,
     )
+    if part is snapshot.data:
+        return part
+    from kg.resolve.part_ids import with_own_ids
+
+    return with_own_ids(part, snapshot.data)
 
 
 def node_named(snapshot: Snapshot, name: str) -> str:

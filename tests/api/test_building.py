@@ -48,6 +48,15 @@ def test_new_metadata_needs_no_extraction(build):
     assert papers_of(graph)[0]["year"] == 2024
 
 
+def test_a_corrected_decimal_point_is_read_again(build):
+    record = {"title": "Calm Decoding", "abstract": "We propose CalmD. It gains 35% on GSM8K."}
+    build([record])
+    corrected = record["abstract"].replace("35", "3.5")
+    graph = build([record | {"abstract": corrected}])
+    assert (graph.summary.replaced, graph.summary.extracted) == (1, 1)
+    assert [paper["abstract"] for paper in papers_of(graph)] == [corrected]
+
+
 def test_another_model_extracts_all_again_and_going_back_costs_nothing(build, tmp_path, caplog):
     build(SAMPLE[:3])
     summary = build(SAMPLE[3:4], model=other_model(tmp_path / "model")).summary

@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 
 import pytest
@@ -164,6 +165,25 @@ def test_a_part_tells_nothing_of_the_papers_that_it_leaves_out(tmp_path):
     for word in ("secret", "CTD", "Hush-Net"):
         assert (word in said[0], word in said[1]) == (True, False)
     assert 'QR: defined as "Quiet Routing" in paper open' in said[1]
+
+
+def test_no_id_of_a_part_spells_a_name_that_only_other_papers_use(tmp_path):
+    secret = "Method|uses|secret plan decoding|SPD"
+    papers = [
+        stated(f"Study {n} uses secret plan decoding (SPD).", secret, id=f"s{n}") for n in range(3)
+    ]
+    facts = "Method|uses|SPD\nMethod*|uses|HushNet\nR|HushNet|BASED_ON|SPD"
+    papers.append(stated("HushNet extends SPD.", facts, id="open", year=2025))
+    graph = graph_of(tmp_path / "graph.kg", papers)
+    assert graph.query("MATCH ()-[:BASED_ON]->(m) RETURN m.id") == [
+        {"m.id": "secret-plan-decoding"}
+    ]
+    graph.export(out := tmp_path / "part.json", years=[2025])
+    assert "secret" not in out.read_text(encoding="utf-8")
+    part = json.loads(out.read_bytes())
+    [relation] = [edge for edge in part["edges"] if edge["type"] == "BASED_ON"]
+    assert relation["source"] == "hushnet"
+    assert {node["id"]: node["name"] for node in part["nodes"]}[relation["target"]] == "SPD"
 
 
 def test_the_whole_graph_is_left_as_it_was(data):

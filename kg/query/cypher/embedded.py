@@ -13,6 +13,7 @@ from kg.errors import KGError
 from kg.query.cypher.parsing.clauses import parse
 from kg.query.cypher.statement import check_names, check_statement, too_slow
 from kg.query.cypher.translation.clauses import translate
+from kg.query.cypher.translation.code import with_own_names
 from kg.query.cypher.translation.properties import EDGE_KEYS, NODE_KEYS, OWN_MAP, PATH_KEYS
 from kg.query.table.rows import Rows
 from kg.records import Edge, GraphData, Node
@@ -60,8 +61,8 @@ def run_embedded(snapshot: Snapshot, text: str, params: dict[str, Any], seconds:
     except kglite.CypherTimeoutError:
         raise too_slow(seconds) from None
     except (kglite.KgError, ValueError, TypeError, OverflowError) as error:
-        raise KGError(str(error)) from error
-    return Rows(query.columns, values, [*query.notes, *result.warnings])
+        raise KGError(with_own_names(str(error))) from error
+    return Rows(query.columns, values, [*query.notes, *map(with_own_names, result.warnings)])
 
 
 def _plain(value: Any) -> Any:

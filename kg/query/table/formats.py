@@ -4,6 +4,7 @@ import csv
 import html
 import io
 import json
+import math
 import re
 from collections.abc import Callable
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 import msgspec
 from rich.cells import cell_len
 
+from kg.errors import KGError
 from kg.query.table.cells import UNPRINTABLE, cell_text, is_number
 from kg.query.table.latex import latex_document
 
@@ -47,8 +49,19 @@ def _csv(columns: list[str], rows: _Rows) -> str:
     return text.getvalue()
 
 
+def _has_infinity(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_has_infinity, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, float) and math.isinf(value)
+
+
 def _json(columns: list[str], rows: _Rows) -> str:
-    # msgspec writes null for NaN, which JSON lacks.
+    # msgspec writes null for what JSON lacks, which suits NaN only.
+    if _has_infinity(list(rows)):
+        raise KGError(
+            "The answer holds an infinity, which JSON lacks. Use --format csv, or keep a "
+            "division from zero: `x / nullIf(y, 0)`."
+        )
     text = msgspec.json.format(msgspec.json.encode(list(rows), enc_hook=str)).decode()
     escaped = (UNPRINTABLE.sub(lambda c: json.dumps(c[0])[1:-1], line) for line in text.split("\n"))
     return "\n".join(escaped) + "\n"

@@ -66,6 +66,8 @@ def test_json_keeps_every_value():
     values = [*AWKWARD, "a\nb\x1b\x7f\x9b\u2028", 1.5, None, ["a"], {"b": 2}]
     assert json.loads(_column(values).to_text("json")) == [{"name": value} for value in values]
     assert json.loads(_column([float("nan")]).to_text("json")) == [{"name": None}]
+    with pytest.raises(KGError, match="an infinity"):
+        _column([[float("inf")]]).to_text("json")
 
 
 def test_a_csv_cell_is_never_a_formula():

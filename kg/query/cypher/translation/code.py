@@ -54,6 +54,11 @@ def is_made(name: str) -> bool:
     return bool(_MADE_NAME.fullmatch(name))
 
 
+def with_own_names(message: str) -> str:
+    """A message of the engine's, with the variables called as the query calls them."""
+    return _MADE_NAME.sub(lambda name: name[0].partition("__")[0], message)
+
+
 def list_of(kind: str) -> str:
     return _LIST + kind
 

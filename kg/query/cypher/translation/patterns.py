@@ -64,6 +64,9 @@ class PatternTranslator(CallTranslator, ABC):
     def _without_inline_conditions(self, match: Match) -> tuple[list[Path], list[Expression]]:
         """A map keeps only its constants. All else becomes a condition on a variable."""
         conditions = list(_conjuncts(match.condition))
+        edges = [one.variable for path in match.paths for one in path.elements[1::2]]
+        if any(one and edges.count(one) > 1 for one in edges):  # a MATCH uses no edge twice
+            conditions.append(syntax.FALSE)
 
         def plain(element: Element, kind: str) -> Element:
             declared = NODES if kind == "node" else EDGES

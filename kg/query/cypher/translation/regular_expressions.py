@@ -2,11 +2,16 @@
 
 import re
 
-_PIECE = re.compile(r"\\Q(?P<verbatim>.*?)(?:\\E|\Z)|\\.|.", re.DOTALL)
+_PIECE = re.compile(r"\\Q(?P<verbatim>.*?)(?:\\E|\Z)|\\[pP]\{\w+\}|\\.|.", re.DOTALL)
 _FLAGS = re.compile(r"\(\?([a-zA-Z]+)")
 _ASCII_CLASSES = {"w": "0-9A-Za-z_", "d": "0-9", "s": r"\x09-\x0d\x20"}
 _CLASSES = {f"\\{name}": f"[{members}]" for name, members in _ASCII_CLASSES.items()} | {
     f"\\{name.upper()}": f"[^{members}]" for name, members in _ASCII_CLASSES.items()
+}
+_CLASSES |= {
+    f"\\{letter}{{{name}}}": f"[[:{negation}{name.lower()}:]]"
+    for name in ("Alpha", "Alnum", "Upper", "Lower", "Digit", "Punct", "Space")
+    for letter, negation in (("p", ""), ("P", "^"))
 }
 
 
@@ -23,6 +28,8 @@ def for_rust(pattern: str) -> str:
             piece = _CLASSES[piece]
         elif piece in (r"\<", r"\>"):  # in Rust, the ends of a word
             piece = piece[1]
+        elif piece == ":" and depth:  # in Rust, [[:upper:]] is a class
+            piece = r"\x3a"
         elif piece.isalpha() and not piece.isascii() and not depth and "u" not in flags.lower():
             piece = f"(?-i:{piece})"
         pieces.append(piece)
