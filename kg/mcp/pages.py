@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from kg.errors import UsageError
+from kg.query.table.formats import check_finite
 
 _MOST_BYTES = 40_000  # of a page's rows; clients cut or refuse results of about twice this
 
@@ -20,6 +21,7 @@ def page(
         raise UsageError(f"The offset {offset} is past the end: the total is {len(rows)}.")
     end, size = offset, 0
     for row in rows[offset : offset + limit]:
+        check_finite(row)
         size += len(encode(row))
         if size > _MOST_BYTES:
             break

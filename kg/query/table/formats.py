@@ -49,19 +49,20 @@ def _csv(columns: list[str], rows: _Rows) -> str:
     return text.getvalue()
 
 
-def _has_infinity(value: Any) -> bool:
+def check_finite(value: Any) -> None:
+    """msgspec writes null for what JSON lacks, which suits NaN but not an infinity."""
     if isinstance(value, dict | list):
-        return any(map(_has_infinity, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, float) and math.isinf(value)
+        for item in value.values() if isinstance(value, dict) else value:
+            check_finite(item)
+    elif isinstance(value, float) and math.isinf(value):
+        raise KGError(
+            "The answer holds an infinity, which JSON lacks. "
+            "To get null from a division by zero, write `x / nullIf(y, 0)`."
+        )
 
 
 def _json(columns: list[str], rows: _Rows) -> str:
-    # msgspec writes null for what JSON lacks, which suits NaN only.
-    if _has_infinity(list(rows)):
-        raise KGError(
-            "The answer holds an infinity, which JSON lacks. Use --format csv, or keep a "
-            "division from zero: `x / nullIf(y, 0)`."
-        )
+    check_finite(list(rows))
     text = msgspec.json.format(msgspec.json.encode(list(rows), enc_hook=str)).decode()
     escaped = (UNPRINTABLE.sub(lambda c: json.dumps(c[0])[1:-1], line) for line in text.split("\n"))
     return "\n".join(escaped) + "\n"
