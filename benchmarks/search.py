@@ -18,6 +18,12 @@ def read_searches(name: str) -> list[list[str]]:
     return [line.split("\t") for line in lines]
 
 
+def tally(name: str, found: list[tuple[str, list[str]]]) -> str:
+    """Of searches, each given as the wanted paper and those that were listed."""
+    first, in_ten = (sum(wanted in ids[:most] for wanted, ids in found) for most in (1, 10))
+    return f"{name}: of {len(found)} searches, {first} first and {in_ten} in the first ten"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("graph")
@@ -27,8 +33,7 @@ def main() -> None:
             (wanted, [row["paper_id"] for row in graph.search(words, limit=10)])
             for wanted, words in read_searches(name)
         ]
-        first, in_ten = (sum(wanted in ids[:most] for wanted, ids in found) for most in (1, 10))
-        print(f"{name}: of {len(found)} searches, {first} first and {in_ten} in the first ten")
+        print(tally(name, found))
 
 
 if __name__ == "__main__":

@@ -52,9 +52,9 @@ def part_of(snapshot: Snapshot, filters: Filters) -> GraphData:
     return with_own_ids(part, snapshot.data)
 
 
-def node_named(snapshot: Snapshot, name: str) -> str:
+def node_named(snapshot: Snapshot, name: str, *other_types: str) -> str:
     with open_names(snapshot) as names:
-        return names.find(name, (*ENTITY_TYPES, "Paper"))[0].id
+        return names.find(name, (*ENTITY_TYPES, "Paper", *other_types))[0].id
 
 
 def write(

@@ -142,7 +142,7 @@ class Graph:
         from kg.api import exporting
 
         snapshot = self._whole()
-        focus = None if name is None else exporting.node_named(snapshot, name)
+        focus = None if name is None else exporting.node_named(snapshot, name, "Topic")
         page = self.path.with_name(f"{self.path.name}.html")
         if holds_other_work(page):
             raise KGError(f"{page}: exists, and is no page of a graph. Move it away first.")

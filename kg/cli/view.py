@@ -8,7 +8,9 @@ from kg.cli.progress import busy
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", nargs="*", metavar="NAME", help="the entity or paper to open at")
+    parser.add_argument(
+        "name", nargs="*", metavar="NAME", help="the entity, topic or paper to open at"
+    )
 
 
 def run(arguments: Namespace) -> None:

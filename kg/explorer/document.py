@@ -10,9 +10,10 @@ from typing import Any
 from pyvis.network import Network
 
 from kg.schema import NODES
+from kg.text.names import BRITISH, NOT_PLURAL, PLURAL_ENDINGS
 
 _ASSETS = Path(__file__).parent / "assets"
-_IMPORT = re.compile(r'^import [^;]* from "\./([\w-]+\.js)";\n', re.MULTILINE)
+_IMPORT = re.compile(r'^import [^;]* from "(\.[\w./-]+\.js)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 # A shape as well as a colour tells the types apart: vis's name for it, and its glyph in text.
@@ -23,6 +24,11 @@ SHAPES = {
     "Task": ("triangle", "▲"),
     "Metric": ("triangleDown", "▼"),
     "Paper": ("dot", "○"),
+}
+_SPELLING = {
+    "british": [(pattern.pattern, american) for pattern, american in BRITISH],
+    "notPlural": NOT_PLURAL.pattern,
+    "pluralEndings": PLURAL_ENDINGS,
 }
 _DRAWING_OPTIONS = {
     "autoResize": False,
@@ -40,9 +46,9 @@ def fill_template(title: str, graph: dict[str, Any], texts: list[dict[str, Any]]
     # pyvis's Jinja escapes nothing, so the template escapes the title and the data is inert.
     network.templateEnv.globals.update(
         title=title.encode(errors="replace").decode(),
-        graph=_inert_json({"nodeTypes": _node_types()} | graph),
+        graph=_inert_json({"nodeTypes": _node_types(), "spelling": _SPELLING} | graph),
         texts=base64.b64encode(zlib.compress(_inert_json(texts).encode())).decode(),
-        script=_joined_modules("main.js", set()),
+        script=_joined_modules(_ASSETS / "main.js", set()),
     )
     return str(network.generate_html())
 
@@ -65,14 +71,15 @@ def _inert_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
 
 
-def _joined_modules(name: str, seen: set[str]) -> str:
+def _joined_modules(module: Path, seen: set[Path]) -> str:
     """A module after all that it imports, as one script: a file on disk cannot import another.
 
     The modules then share a scope, so their top-level names must differ.
     """
-    if name in seen:
+    if module in seen:
         return ""
-    seen.add(name)
-    source = (_ASSETS / name).read_text(encoding="utf-8")
-    imported = "".join(_joined_modules(other, seen) for other in _IMPORT.findall(source))
+    seen.add(module)
+    source = module.read_text(encoding="utf-8")
+    others = ((module.parent / path).resolve() for path in _IMPORT.findall(source))
+    imported = "".join(_joined_modules(other, seen) for other in others)
     return imported + _EXPORT.sub("", _IMPORT.sub("", source))

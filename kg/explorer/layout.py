@@ -11,7 +11,7 @@ _RELAXING_ROUNDS = 4
 _ATTRACTION = 0.25
 
 
-def even_layout(graph: "nx.Graph[int]", width: float = 1.0) -> dict[int, tuple[float, float]]:
+def even_layout(graph: "nx.Graph[int]", width: float) -> dict[int, tuple[float, float]]:
     """Each node's x and y, from 0 to 1. The gaps are even in a box `width` times its height.
 
     Takes under 500 nodes: for more, networkx would want scipy.

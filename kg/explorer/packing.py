@@ -1,18 +1,21 @@
-"""The graph in the compact form that `assets/graph.js` reads.
+"""The graph in the compact form that `assets/data/graph.js` reads.
 
-Papers and entities are numbered, papers first. A sentence is a span of its paper's text.
+Papers and entities are numbered, papers first; topics have numbers of their own.
+A sentence is a span of its paper's text.
 """
 
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
+from kg.export.bibtex import bibtex_entry
 from kg.export.subset import Support
 from kg.records import GraphData, Node
-from kg.schema import EDGES, ENTITY_TYPES, NODES, SLOT_EDGES
+from kg.schema import EDGES, ENTITY_TYPES, KEY_SENTENCES, NODES, SLOT_EDGES, topic_named
+from kg.store.name_index import short_names
 
 _NOTHING = -1
-_PAPER_DETAILS = ("title", "abstract", "authors", "url", "doi", "arxiv", "decision", "area", "code")
+_PAPER_DETAILS = ("title", "abstract", "authors", "url", "doi", "arxiv", "decision", "kind", "code")
 
 
 @dataclass(frozen=True)
@@ -23,12 +26,16 @@ class Packed:
 
 
 class _PaperText:
-    def __init__(self, paper: Node) -> None:
-        self.details = {
-            key: paper.properties[key] for key in _PAPER_DETAILS if key in paper.properties
-        }
+    def __init__(self, paper: Node, citation_key: str) -> None:
+        known = paper.properties
+        self.details = {key: known[key] for key in _PAPER_DETAILS if key in known}
+        # The page only joins the entries, so they are those of `kg survey`.
+        self.details |= {"citekey": citation_key, "bibtex": bibtex_entry(citation_key, known)}
         self.forms: dict[int, list[str]] = {}
         self._sentences: dict[str, int] = {}
+        self.details["keySentences"] = {
+            key: self.sentence_number(known[key]) for key in KEY_SENTENCES if key in known
+        }
 
     def sentence_number(self, evidence: str) -> int:
         return self._sentences.setdefault(evidence, len(self._sentences))
@@ -42,11 +49,11 @@ class _PaperText:
         return (start, start + len(sentence)) if start >= 0 else sentence
 
 
-def pack(data: GraphData) -> Packed:
+def pack(data: GraphData, citation_keys: dict[str, str]) -> Packed:
     papers = [node for node in data.nodes if node.type == "Paper"]
     entities = [node for node in data.nodes if node.type in ENTITY_TYPES]
     number = {node.id: place for place, node in enumerate(papers + entities)}
-    texts = {paper.id: _PaperText(paper) for paper in papers}
+    texts = {paper.id: _PaperText(paper, citation_keys[paper.id]) for paper in papers}
     support = Support(data)
     graph = {
         "edgeTypes": [[edge.name, edge.group, edge.description] for edge in EDGES.values()],
@@ -56,14 +63,17 @@ def pack(data: GraphData) -> Packed:
         "entities": [_entity_row(entity) for entity in entities],
         "facts": _facts(data, support, number, texts),
         "results": _results(data, support, number, texts),
+        "limitations": _limitations(data, support, number, texts),
     }
-    return Packed(graph, [text.packed() for text in texts.values()], number)
+    return Packed(graph | _topics(data, number), [text.packed() for text in texts.values()], number)
 
 
 def _entity_row(entity: Node) -> list[Any]:
-    name, named = entity.properties["name"], entity.properties["named"]
+    """Its fourth cell is 1 for a proper name, 0 for a general term and -1 for no name."""
+    name = entity.properties["name"]
+    naming = -1 if entity.properties.get("anonymous") else int(entity.properties["named"])
     other_names = [alias for alias in entity.properties["aliases"] if alias != name]
-    row = [entity.id, name, entity.type, int(named)]
+    row = [entity.id, name, entity.type, naming]
     if joined := entity.properties.get("joined"):
         return [*row, other_names, joined]
     return [*row, other_names] if other_names else row
@@ -120,3 +130,35 @@ def _results(
         for node in data.nodes
         if NODES[node.type].group == "result"
     ]
+
+
+def _limitations(
+    data: GraphData, support: Support, number: dict[str, int], texts: dict[str, _PaperText]
+) -> list[list[int]]:
+    """Each as its entity, paper, sentence, confidence and support."""
+    notes = {node.id: node.properties for node in data.nodes if node.type == "Limitation"}
+    rows = []
+    for edge in (edge for edge in data.edges if edge.type == "LIMITATION_OF"):
+        paper, note = support.paper_of(edge), notes[edge.source]
+        sentence = texts[paper].sentence_number(note["evidence"])
+        sureness = map(_percent, (note["confidence"], support.of_edge(edge)))
+        rows.append([number[edge.target], number[paper], sentence, *sureness])
+    return rows
+
+
+def _topics(data: GraphData, number: dict[str, int]) -> dict[str, Any]:
+    """The topics and areas, and a filing for each `IN_TOPIC`: paper, topic and confidence."""
+    declared = {node.id: topic_named(node.label) for node in data.nodes if node.type == "Topic"}
+    place = {topic_id: at for at, topic_id in enumerate(declared)}
+    area = {edge.source: place[edge.target] for edge in data.edges if edge.type == "PART_OF"}
+    return {
+        "topics": [
+            [topic_id, topic.name, area.get(topic_id), topic.scope, short_names(topic)]
+            for topic_id, topic in declared.items()
+        ],
+        "filings": [
+            [number[edge.source], place[edge.target], _percent(edge.properties["confidence"])]
+            for edge in data.edges
+            if edge.type == "IN_TOPIC"
+        ],
+    }

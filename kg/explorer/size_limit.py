@@ -1,6 +1,6 @@
 """Which papers a page holds when the graph has too many."""
 
-from kg.export.subset import papers_naming, said_by, with_versions
+from kg.export.subset import papers_in, papers_naming, said_by, with_versions
 from kg.records import GraphData, Node
 from kg.store.identity import digest
 
@@ -42,6 +42,6 @@ def _surroundings(data: GraphData, focus: str) -> list[set[str]]:
     coined = {n.id for n in data.nodes if n.id in own_entities and n.properties["named"]}
     return [
         {focus} | proposers,
-        papers_naming(data, {focus}),
+        papers_naming(data, {focus}) | papers_in(data, {focus}),
         papers_naming(data, with_versions(data, [focus]) | coined),
     ]

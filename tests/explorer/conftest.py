@@ -1,12 +1,23 @@
 """A browser with no network, and the explorer in it as a reader sees it."""
 
+import csv
+import io
 import math
 import os
 from dataclasses import dataclass
 
 import pytest
 
-from benchmarks.browser import CHROMIUM, MISSING, chromium, search_for, wait_for_paint
+from benchmarks.browser import (
+    CHROMIUM,
+    MISSING,
+    chromium,
+    search_for,
+    wait_for_paint,
+    wait_until_ready,
+)
+from kg.explorer import render_page
+from tests.explorer.large_graph import large_graph, with_topics
 
 # Keeps each text of the drawing's latest frame, as the canvas was told to paint it.
 _WATCH_CANVAS = """
@@ -51,9 +62,25 @@ class Explorer:
         self.panel = tab.locator("#panel")
         self.heading = tab.locator("#panel h2")
         self.caption = tab.locator("#caption")
+        self.titles = tab.locator("td.paper > a")
 
     def search(self, name):
         search_for(self.tab, name)
+
+    def search_words(self, words):
+        self.tab.locator("#search").fill(words)
+        self.tab.keyboard.press("Enter")
+        self.tab.wait_for_function("words => document.title.includes(words)", arg=words)
+        wait_until_ready(self.tab)
+
+    def go(self, fragment):
+        self.tab.evaluate(
+            """fragment => new Promise((done) => {
+              addEventListener("hashchange", done, { once: true });
+              location.hash = fragment;
+            })""",
+            fragment,
+        )
 
     def painted(self):
         # A change of the fragment takes one frame to be heard and another to be painted.
@@ -78,6 +105,24 @@ class Explorer:
         with self.tab.expect_download() as started:
             self.press(button)
         return started.value.suggested_filename, started.value.path().read_bytes()
+
+    def saved_rows(self):
+        return list(csv.DictReader(io.StringIO(self.save("Save CSV")[1].decode("utf-8-sig"))))
+
+
+@pytest.fixture(scope="session")
+def small_page(small):
+    return render_page(small._snapshot().data, title="Six papers").html
+
+
+@pytest.fixture(scope="session")
+def full_page(full):
+    return render_page(full._snapshot().data, title="Three papers").html
+
+
+@pytest.fixture(scope="session")
+def large_page():
+    return render_page(with_topics(large_graph()), title="Four fields").html
 
 
 @pytest.fixture(scope="module")

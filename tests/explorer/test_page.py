@@ -1,7 +1,5 @@
 """The explorer of a small graph, used as a reader would."""
 
-import csv
-import io
 import re
 
 import pytest
@@ -17,14 +15,9 @@ def data(small):
     return small._snapshot().data
 
 
-@pytest.fixture(scope="module")
-def html(data):
-    return render_page(data, title="Six papers").html
-
-
 @pytest.fixture
-def explorer(explore, html):
-    return explore(html)
+def explorer(explore, small_page):
+    return explore(small_page)
 
 
 def test_the_first_screen_sums_the_graph_up_and_draws_it_whole(explorer):
@@ -37,26 +30,6 @@ def test_the_first_screen_sums_the_graph_up_and_draws_it_whole(explorer):
     assert {"DPO", "∇-GFlowNet", "Min-K%++", "The Pile", "Calm Decoding"} <= explorer.labels()
     explorer.tab.mouse.dblclick(*explorer.place_of("HarmBench"))
     expect(explorer.heading).to_have_text("HarmBench")
-
-
-def test_search_suggests_names_aliases_and_titles(explorer):
-    field, options = explorer.tab.locator("[type=search]"), explorer.tab.get_by_role("option")
-    for typed, first in [
-        ("direct pref", "DPO Direct Preference Optimization"),
-        ("llama3 8b", "Llama-3-8B"),
-        ("r2 guard", "R²-Guard"),
-        ("∇", "∇-GFlowNet"),
-        ("harm measuring", "Measuring Harm"),
-    ]:
-        field.fill(typed)
-        expect(options.first).to_contain_text(first)
-    field.fill("no such thing")
-    expect(explorer.tab.get_by_text("No name, alias or title matches.")).to_be_visible()
-    field.fill("calm")
-    expect(options).to_contain_text(["CalmD", "Calm Decoding"])
-    field.press("ArrowDown")
-    field.press("Enter")
-    expect(explorer.heading).to_have_text("Calm Decoding")
 
 
 def test_an_entity_has_its_neighbours_and_its_card(explorer):
@@ -103,7 +76,9 @@ def test_an_arrow_leads_to_its_sentences_and_on_to_the_paper(explorer):
         ("Paper", "https://example.org/p3"),
         ("Code", "https://example.org/calm"),
     ]:
-        expect(explorer.panel.get_by_role("link", name=name)).to_have_attribute("href", address)
+        expect(explorer.panel.get_by_role("link", name=name, exact=True)).to_have_attribute(
+            "href", address
+        )
     mentions = explorer.panel.locator(".abstract a")
     expect(mentions).to_contain_text(["CalmD", "Direct Preference Optimization", "DPO", "GSM8K"])
     mentions.get_by_text("Llama-3-8B").click()
@@ -115,8 +90,8 @@ def test_each_filter_narrows_the_drawing(explorer):
     watched = {"RLHF", "PPO", "CalmD", "safety alignment", "Calm Decoding", "based on ×2"}
     explorer.search("DPO")
     for change, gone in [
-        (lambda: tab.get_by_label("Paper", exact=True).uncheck(), {"Calm Decoding"}),
-        (lambda: tab.get_by_label("outperforms").uncheck(), {"PPO"}),
+        (lambda: tab.locator("#legend").get_by_label("Paper").uncheck(), {"Calm Decoding"}),
+        (lambda: tab.get_by_label("outperforms", exact=True).uncheck(), {"PPO"}),
         (
             lambda: tab.get_by_label("From year").select_option("2025"),
             {"RLHF", "PPO", "safety alignment"},
@@ -136,13 +111,13 @@ def test_each_filter_narrows_the_drawing(explorer):
         expect(tab.locator("#filters summary")).to_have_text("Filters")
 
 
-def test_filters_last_from_view_to_view_until_they_are_cleared(explore, html):
-    explorer = explore(html, "#from=2025")
+def test_filters_last_from_view_to_view_until_they_are_cleared(explore, small_page):
+    explorer = explore(small_page, "#from=2025")
     expect(explorer.panel.locator(".sizes p").first).to_have_text("3 papers")
     explorer.search("DPO")
     expect(explorer.panel.locator(".kind")).to_contain_text("3 papers")
     explorer.tab.locator("#filters summary").click()
-    explorer.press("Clear filters")
+    explorer.press("Reset")
     expect(explorer.panel.locator(".kind")).to_contain_text("5 papers")
 
 
@@ -153,9 +128,7 @@ def test_the_table_sorts_and_is_saved_in_its_order(explorer):
     explorer.press("From")
     expect(explorer.tab.locator("th[aria-sort=descending]")).to_have_text("From")
     shown = explorer.tab.locator("td.from").all_inner_texts()
-    name, saved = explorer.save("Save CSV")
-    rows = list(csv.DictReader(io.StringIO(saved.decode("utf-8-sig"))))
-    assert name == "GSM8K.csv"
+    rows = explorer.saved_rows()
     assert [row["From"] for row in rows] == shown
     assert shown[0] == "Calm Decoding"
     assert rows[0] == {
@@ -169,16 +142,6 @@ def test_the_table_sorts_and_is_saved_in_its_order(explorer):
         "Sentence": "It keeps its skill on GSM8K.",
         "Paper": "Calm Decoding",
     }
-
-
-def test_the_drawing_is_saved_as_a_picture(explorer):
-    name, saved = explorer.save("Save PNG")
-    assert name == "Six-papers.png"
-    assert saved.startswith(b"\x89PNG")
-    assert (
-        int.from_bytes(saved[16:20]) == explorer.tab.locator("canvas").bounding_box()["width"] // 1
-    )
-    assert len(saved) > 30_000  # a blank picture takes a tenth of that
 
 
 def test_the_keyboard_alone_finds_expands_and_opens(explorer):
@@ -196,8 +159,8 @@ def test_the_keyboard_alone_finds_expands_and_opens(explorer):
     expect(explorer.heading).to_have_text("DPO")
 
 
-def test_colours_follow_the_system_and_the_switch(explore, html):
-    explorer = explore(html, color_scheme="dark")
+def test_colours_follow_the_system_and_the_switch(explore, small_page):
+    explorer = explore(small_page, color_scheme="dark")
     body = explorer.tab.locator("body")
     expect(body).to_have_css("background-color", "rgb(18, 22, 28)")
     explorer.press("Dark colours")
@@ -212,8 +175,10 @@ def test_the_page_opens_at_its_focus_and_still_has_an_overview(explore, small, d
     expect(explorer.heading).to_have_text("Six papers")
 
 
-def test_a_link_to_what_is_not_there_says_so(explore, html):
-    explorer = explore(html, "#node=gone&open=%ZZ&link=a&area=9&from=x&names=constructor")
+def test_a_link_to_what_is_not_there_says_so(explore, small_page):
+    explorer = explore(
+        small_page, "#node=gone&open=%ZZ&link=a&tab=constructor&sort=x&from=x&names=constructor"
+    )
     expect(explorer.panel).to_contain_text('This page does not hold "gone".')
     assert "DPO" in explorer.labels()
 

@@ -1,48 +1,23 @@
-"""A graph too large to draw whole: its areas, its hubs, and the cut to a page's size."""
+"""A graph too large to draw whole: its leaders, its hubs, and the cut to a page's size."""
 
 import math
 import os
 import pickle
-import random
 import subprocess
 import sys
-from collections import Counter
 from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
 
 from kg.explorer import render_page, size_limit
-from kg.records import Edge, GraphData, Node
-
-FIELDS = ["protein folding", "speech recognition", "robot grasping", "theorem proving"]
-HUB = "large language model"
+from kg.export.subset import papers_in
+from tests.explorer.large_graph import FIELDS, HUB, large_graph, with_topics
 
 
 @pytest.fixture(scope="module")
 def data():
-    """Four fields of 100 papers with methods of their own, and one model that half of all use."""
-    chance = random.Random(0)
-    papers, edges, types = [], [], {HUB: "Model"}
-    for number in range(400):
-        field, id = FIELDS[number % 4], f"paper-{number}"
-        methods = [f"{field.split()[0]} method {n}" for n in chance.sample(range(12), 4)]
-        coined = f"Coinage{number}"
-        types |= dict.fromkeys([coined, *methods], "Method") | {field: "Task"}
-        roles = {coined: "PROPOSES", field: "ADDRESSES"} | dict.fromkeys(methods, "USES")
-        found = {"evidence": f"{coined} works.", "confidence": 0.9}
-        about = {"name": f"A study of {field}, number {number}", "year": 2022 + number // 100}
-        papers.append(Node(id, "Paper", about | {"abstract": found["evidence"]}))
-        if number % 8 < 4:
-            roles[HUB] = "USES"
-            edges.append(Edge(coined, "APPLIED_TO", HUB, found | {"paper": id}))
-        edges += [Edge(id, role, name, found | {"forms": [name]}) for name, role in roles.items()]
-    uses = Counter(edge.target for edge in edges if "forms" in edge.properties)
-    entities = [
-        Node(name, type, {"name": name, "aliases": [name], "named": True, "papers": uses[name]})
-        for name, type in types.items()
-    ]
-    return GraphData(papers + entities, edges)
+    return large_graph()
 
 
 @pytest.fixture(scope="module")
@@ -50,15 +25,13 @@ def html(data):
     return render_page(data, title="Four fields").html
 
 
-def test_the_map_shows_each_field_as_an_area_apart_from_the_hub(explore, html):
+def test_without_topics_the_overview_draws_the_most_used_entities(explore, html):
     explorer = explore(html)
-    areas = explorer.listed("Research areas").all_text_contents()
-    assert sorted(areas) == sorted(f"{field.capitalize()}100" for field in FIELDS)
-    assert {"Across all areas", HUB, "Robot grasping", "100 papers"} <= explorer.labels()
-    explorer.tab.mouse.click(*explorer.place_of("Robot grasping"))
-    expect(explorer.heading).to_have_text("Robot grasping")
-    assert {f"robot method {n}" for n in range(12)} <= explorer.labels()
-    assert not any("protein" in label for label in explorer.labels())
+    expect(explorer.tab.locator("#tabs button")).to_have_text(["Graph", "Papers", "Table"])
+    expect(explorer.caption).to_contain_text("60 of the most used entities")
+    assert {HUB, *FIELDS} <= explorer.labels()
+    explorer.press("Papers")
+    expect(explorer.tab.locator("td.abstract").first).to_have_text("Coinage0 works.")
 
 
 def test_a_hub_shows_its_strongest_neighbours_and_lists_the_rest(explore, html):
@@ -76,8 +49,8 @@ def test_a_hub_shows_its_strongest_neighbours_and_lists_the_rest(explore, html):
 def test_no_view_has_labels_that_overlap_or_leave_the_screen(explore, html, size):
     explorer = explore(html, size=size)
     hub = f"node={HUB}"
-    for fragment in ["overview", "area=1", hub, f"{hub}&open=Coinage304", "node=paper-0"]:
-        explorer.tab.evaluate("fragment => location.hash = fragment", fragment)
+    for fragment in ["overview", hub, f"{hub}&open=Coinage304", "node=paper-0"]:
+        explorer.go(fragment)
         painted = [(one.text, one.points()) for one in explorer.painted()]
         assert len(painted) >= 12
         assert all(0 <= x <= size[0] for _, points in painted for x, _ in points)
@@ -112,7 +85,14 @@ def test_the_cut_keeps_the_surroundings_of_the_focus(data, monkeypatch, focus, n
     assert {focus, *(f"paper-{n}" for n in needed)} <= {node.id for node in part.nodes}
 
 
-def test_another_process_writes_the_same_bytes(data, html):
+def test_the_cut_keeps_the_papers_of_a_topic_in_focus(data, monkeypatch):
+    monkeypatch.setattr(size_limit, "MOST_PAPERS", 120)
+    data, area = with_topics(data), "topic:area-robotics"
+    part, _ = size_limit.cut_to_size(data, area)
+    assert papers_in(part, {area}) == papers_in(data, {area}) != set()
+
+
+def test_another_process_writes_the_same_bytes(data, large_page):
     script = (
         "import pickle, sys; from kg.explorer import render_page; "
         "page = render_page(pickle.load(sys.stdin.buffer), title='Four fields'); "
@@ -120,5 +100,7 @@ def test_another_process_writes_the_same_bytes(data, html):
     )
     environment = os.environ | {"PYTHONHASHSEED": "1"}
     command = [sys.executable, "-c", script]
-    written = subprocess.check_output(command, input=pickle.dumps(data), env=environment)
-    assert written == html.encode()
+    written = subprocess.check_output(
+        command, input=pickle.dumps(with_topics(data)), env=environment
+    )
+    assert written == large_page.encode()

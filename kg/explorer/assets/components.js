@@ -1,20 +1,35 @@
 // The pieces that the panel's cards and the table are made of.
-import { el, figure, revealInSteps, separated } from "./dom.js";
-import { nodeTypes, sentenceOf, textOf } from "./graph.js";
-import { largestFirst } from "./lists.js";
+import { isDoubtful } from "./data/filter.js";
+import { isTopic, nodeTypes, sentenceOf } from "./data/graph.js";
+import { counted, el, figure, revealInSteps, separated } from "./dom.js";
+import { withMentions } from "./mentions.js";
 import { fragmentWith, nodeView } from "./view.js";
 
-export const tinted = (type) => `--tint: ${nodeTypes.get(type).colour}`;
+// A topic is never a node of the drawing, so it has no colour of a type.
+const lookOf = (type) => nodeTypes.get(type) ?? { glyph: "#", colour: "var(--muted)" };
+
+export const tinted = (type) => `--tint: ${lookOf(type).colour}`;
 
 export const glyphOf = (type) =>
   el("span.glyph", {
-    "data-glyph": nodeTypes.get(type).glyph,
+    "data-glyph": lookOf(type).glyph,
     "aria-hidden": true,
     style: tinted(type),
   });
 
 export const viewLink = (changes, ...content) => el("a", { href: fragmentWith(changes) }, content);
 export const nodeLink = (node) => viewLink(nodeView(node), glyphOf(node.type), node.name);
+
+export const kindOfNode = (node) => (isTopic(node) && !node.area ? "Area" : node.type);
+
+/** "3 papers", or "3 of 40 papers" where hidden kinds of link leave some out. */
+export function paperCount(entity, filter) {
+  const [shown, all] = [filter.papersOf(entity), filter.allPapersOf(entity)];
+  return `${shown < all ? `${figure(shown)} of ` : ""}${counted(all, "paper")}`;
+}
+
+export const byline = (shown, all) =>
+  shown.join(", ") + (shown.length < all.length ? " et al." : "");
 
 export const whereAndWhen = (paper) => [paper.venue, paper.year].filter(Boolean).join(" ");
 
@@ -44,39 +59,10 @@ export function barRow(content, count, most, type) {
   return el("div.row.bar", { style }, content, el("span.count", {}, figure(count)));
 }
 
-/** The text, with `wrap(words, entity)` in place of each of the paper's spellings of an entity. */
-export function withMentions(text, paper, entities, wrap) {
-  const { forms } = textOf(paper);
-  const prose = text.replace(/https?:\/\/\S+/g, (address) => "/".repeat(address.length));
-  const found = entities.flatMap((entity) =>
-    (forms[entity.number] ?? []).flatMap((form) =>
-      [...prose.matchAll(patternOf(form, entity))].map((match) => {
-        const [start, end] = [match.index, match.index + match[0].length];
-        return { start, end, entity };
-      }),
-    ),
-  );
-  const kept = [];
-  for (const one of largestFirst(found, ({ start, end }) => end - start)) {
-    if (kept.every(({ start, end }) => one.end <= start || end <= one.start)) kept.push(one);
-  }
-  let done = 0;
-  const pieces = largestFirst(kept, ({ start }) => -start).map(({ start, end, entity }) => {
-    const before = text.slice(done, start);
-    done = end;
-    return [before, wrap(text.slice(start, end), entity)];
-  });
-  return [pieces, text.slice(done)];
-}
-
-/** Plurals, hyphens and letter case may vary, but the acronym "IT" is not the word "it". */
-function patternOf(form, { named }) {
-  const stem = form.length > 3 ? form.replace(/s$/, "") : form;
-  const body = stem.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/[-\s]+/g, "[-\\s]+");
-  const letter = "[\\p{Script=Latin}\\p{N}]";
-  const keepsCase = !/\s/.test(form) && (named ? /\p{Lu}/u : /.\p{Lu}/u).test(form);
-  const flags = keepsCase ? "gu" : "giu";
-  return new RegExp(`(?<!${letter})${body}s?(?!${letter})`, flags);
+/** Rows of {topic, papers}, the largest first. */
+export function topicBars(heading, counts, first = 4) {
+  const row = ({ topic, papers }) => barRow(nodeLink(topic), papers, counts[0].papers);
+  return listing(heading, counts, row, { first });
 }
 
 /** The sentence behind a fact or a result, with the entities that it is about marked. */
@@ -85,13 +71,30 @@ export function quotation(claim, entities) {
   return el("blockquote", {}, withMentions(sentenceOf(claim), claim.paper, entities, mark));
 }
 
-export const sourceLine = (claim) =>
-  el("p.source", {}, paperLine(claim.paper), " ", confidenceNote(claim));
+const asChance = ({ confidence }) => (confidence / 100).toFixed(2);
 
-const confidenceNote = ({ confidence }) =>
-  el("span.quiet.whole", {}, `· confidence ${(confidence / 100).toFixed(2)}`);
+/** A tag after a fact that may well be wrong, and nothing after any other. */
+export const doubtOf = (claim) =>
+  isDoubtful(claim) && [
+    " ",
+    el("span.doubt", { title: `confidence ${asChance(claim)}` }, "doubtful"),
+  ];
 
-const RESULT_VERBS = { score: " reaches ", gain: " gains ", reduction: " has a reduction of " };
+export const confidenceOf = (claim) => [asChance(claim), doubtOf(claim)];
+
+export function sourceLine(claim) {
+  const sureness = el("span.quiet.whole", {}, "· confidence ", confidenceOf(claim));
+  return el("p.source", {}, paperLine(claim.paper), " ", sureness);
+}
+
+export const limitationLine = (note) => [quotation(note, [note.entity]), sourceLine(note)];
+
+// A gain in a cost or an error is no rise either.
+const RESULT_VERBS = {
+  score: " reaches ",
+  gain: " improves by ",
+  reduction: " has a reduction of ",
+};
 
 export function resultLine(result) {
   const { system, metric, benchmark, baseline } = result.slots;
@@ -101,10 +104,16 @@ export function resultLine(result) {
     metric && [" in ", nodeLink(metric)],
     benchmark && [" on ", nodeLink(benchmark)],
     baseline && [" against ", nodeLink(baseline)],
+    doubtOf(result),
   ];
   const evidence = [quotation(result, Object.values(result.slots)), sourceLine(result)];
   return [el("p", {}, words), el("details", {}, el("summary", {}, "Sentence"), evidence)];
 }
 
-export const inline = (some) => el("p.inline", {}, separated(some.map(nodeLink), " "));
+/** Links on a line. `claims` may give the fact behind each, so that a doubtful one is marked. */
+export function inline(some, claims = []) {
+  const item = (node, at) => el("span", {}, nodeLink(node), doubtOf(claims[at] ?? {}));
+  return el("p.inline", {}, separated(some.map(item), " "));
+}
+
 export const capitalised = (words) => words[0].toUpperCase() + words.slice(1);

@@ -6,7 +6,11 @@ export const byId = (id) => document.getElementById(id);
 export function el(tag, attributes = {}, ...children) {
   const [name, ...classes] = tag.split(".");
   const element = document.createElement(name);
-  element.classList.add(...classes);
+  if (classes.length) element.classList.add(...classes);
+  return withAttributes(element, attributes, children);
+}
+
+export function withAttributes(element, attributes, children) {
   for (const [key, value] of Object.entries(attributes)) {
     if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
     else if (value != null) element.setAttribute(key, value);
@@ -22,6 +26,15 @@ export function fill(element, ...children) {
 }
 
 export const button = (text, onclick) => el("button", { type: "button", onclick }, text);
+
+/** Without control characters, direction marks and broken pairs, as in query/table/cells.py. */
+export const printable = (text) =>
+  text.replace(/[\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069\ufffe\uffff]/gu, (sign) =>
+    /\s/.test(sign) ? " " : "\ufffd",
+  );
+
+/** Whether the styles put the panel below the stage, so that the whole page scrolls. */
+export const isNarrow = () => matchMedia("(max-width: 820px)").matches;
 
 const numberFormat = new Intl.NumberFormat("en");
 export const figure = (count) => numberFormat.format(count);
@@ -45,10 +58,4 @@ export function revealInSteps(holder, items, render, first) {
   }
   reveal(items.length === first + 1 ? items.length : first);
   return more.hidden ? null : more;
-}
-
-export function download(blob, name) {
-  const href = URL.createObjectURL(blob);
-  el("a", { href, download: name.replace(/[^\p{L}\p{N}.+-]+/gu, "-").slice(-100) }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,7 +1,8 @@
 // The legend and the filters' controls. Each writes to the view, and is set from it.
 import { glyphOf } from "./components.js";
 import { button, byId, el, fill } from "./dom.js";
-import { edgeTypes, nodeTypes, years } from "./graph.js";
+import { edgeTypes, nodeTypes, years } from "./data/graph.js";
+import { distinct } from "./lists.js";
 import { NO_FILTERS, currentView, go } from "./view.js";
 
 const updaters = [];
@@ -9,8 +10,10 @@ const updaters = [];
 export function setUpFilters() {
   const legend = [...nodeTypes.values()].map((type) => toggle(type, glyphOf(type.name), type.name));
   fill(byId("legend"), legend);
+  const kinds = edgeTypes.filter(({ group }) => ["relation", "family", "role"].includes(group));
   const toggles = (...groups) =>
-    edgeTypes.filter(({ group }) => groups.includes(group)).map((type) => toggle(type, type.words));
+    kinds.filter(({ group }) => groups.includes(group)).map((type) => toggleOrOnly(type, kinds));
+  const types = [...nodeTypes.values()];
   const fieldset = (name, content) => el("fieldset", {}, el("legend", {}, name), content);
   const yearOptions = [["", "any"], ...years.map((year) => [year, year])];
   const nameOptions = [
@@ -20,6 +23,12 @@ export function setUpFilters() {
   ];
   fill(
     byId("filter-form"),
+    el(
+      "div.row",
+      {},
+      el("strong", {}, "Show"),
+      button("Reset", () => go(NO_FILTERS)),
+    ),
     choice("names", "Entities", nameOptions),
     years.length > 0 && [
       choice("from", "From year", yearOptions),
@@ -28,7 +37,10 @@ export function setUpFilters() {
     confidenceSlider(),
     fieldset("Between entities", toggles("relation", "family")),
     fieldset("From a paper", toggles("role")),
-    button("Clear filters", () => go(NO_FILTERS)),
+    fieldset(
+      "Types",
+      types.map((type) => toggleOrOnly(type, types)),
+    ),
   );
 
   const menu = byId("filters");
@@ -44,7 +56,9 @@ export function setUpFilters() {
 
 export function showFilters(view) {
   for (const update of updaters) update(view);
-  const active = Object.keys(NO_FILTERS).flatMap((key) => view[key] ?? []).length;
+  const hidden = distinct(view.hide.map((name) => nodeTypes.has(name))); // types, links or both
+  const others = Object.keys(NO_FILTERS).filter((key) => key !== "hide" && view[key] !== null);
+  const active = hidden.length + others.length;
   byId("filter-count").textContent = active ? ` (${active})` : "";
 }
 
@@ -56,6 +70,22 @@ function toggle({ name, description }, ...content) {
   const box = el("input", { type: "checkbox", onchange });
   updaters.push((view) => (box.checked = !view.hide.includes(name)));
   return el("label", { title: description }, box, el("span", {}, content));
+}
+
+/** Its button hides all others of its `fellows`. */
+function toggleOrOnly(type, fellows) {
+  const words = type.words ?? type.name;
+  const onclick = () => {
+    const names = fellows.map(({ name }) => name);
+    const unrelated = currentView().hide.filter((name) => !names.includes(name));
+    go({ hide: [...unrelated, ...names.filter((name) => name !== type.name)] });
+  };
+  const only = el(
+    "button.more",
+    { type: "button", "aria-label": `Only ${words}`, onclick },
+    "only",
+  );
+  return el("div.row", {}, toggle(type, words), only);
 }
 
 function choice(key, name, options) {

@@ -24,3 +24,9 @@ export const distinct = (items) => [...new Set(items)];
 export const total = (numbers) => numbers.reduce((sum, number) => sum + number, 0);
 export const greatest = (numbers, least = 0) => numbers.reduce((a, b) => Math.max(a, b), least);
 export const clamp = (number, low, high) => Math.max(low, Math.min(high, number));
+
+/** The function of one argument, with each answer worked out once. */
+export function remembered(answer) {
+  const known = new Map();
+  return (asked) => known.get(asked) ?? known.set(asked, answer(asked)).get(asked);
+}

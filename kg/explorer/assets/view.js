@@ -1,16 +1,27 @@
 // What the page shows, kept in the URL's fragment so that Back and links work.
 
-const SINGLE = ["node", "area", "pick", "from", "to", "confidence", "names", "table"];
-const LISTS = ["open", "link", "hide"];
+// Going somewhere else keeps the filters and drops the rest.
 export const NO_FILTERS = { hide: [], from: null, to: null, confidence: null, names: null };
 export const NO_SELECTION = { pick: null, link: [] };
+export const OVERVIEW = {
+  node: null,
+  search: null,
+  list: null,
+  tab: null,
+  sort: null,
+  rows: null,
+  open: [],
+  ...NO_SELECTION,
+};
 
 export function currentView() {
   const fragment = new URLSearchParams(location.hash.slice(1));
-  return Object.fromEntries([
-    ...SINGLE.map((key) => [key, fragment.get(key)]),
-    ...LISTS.map((key) => [key, fragment.getAll(key)]),
-  ]);
+  return Object.fromEntries(
+    Object.entries({ ...OVERVIEW, ...NO_FILTERS }).map(([key, nothing]) => [
+      key,
+      Array.isArray(nothing) ? fragment.getAll(key) : fragment.get(key),
+    ]),
+  );
 }
 
 /** The fragment of the current view with some of its keys changed. */
@@ -21,10 +32,10 @@ export function fragmentWith(changes) {
   return `#${new URLSearchParams(pairs).toString() || "overview"}`;
 }
 
-// Going somewhere else keeps the filters and drops the rest.
-export const OVERVIEW = { node: null, area: null, open: [], table: null, ...NO_SELECTION };
 export const nodeView = (node) => ({ ...OVERVIEW, node: node.id });
-export const areaView = (area) => ({ ...OVERVIEW, area: area.number });
+export const searchView = (words) => ({ ...OVERVIEW, search: words });
+export const READING_LIST = { ...OVERVIEW, list: "starred" };
+export const tabView = (tab) => ({ tab, sort: null, rows: null });
 export const linkView = (a, b) => ({ pick: null, link: [a.id, b.id] });
 
 export function toggledOpen(node) {
@@ -34,9 +45,14 @@ export function toggledOpen(node) {
 }
 
 export function go(changes, { replace = false } = {}) {
+  if (!replace) {
+    location.hash = fragmentWith(changes);
+    return;
+  }
+  const { state } = history;
   // In a notebook's frame a bare "#..." would be resolved against the notebook's address.
-  if (replace) location.replace(location.href.split("#")[0] + fragmentWith(changes));
-  else location.hash = fragmentWith(changes);
+  location.replace(location.href.split("#")[0] + fragmentWith(changes));
+  history.replaceState(state, "");
 }
 
 export function followLinksInPlace() {
