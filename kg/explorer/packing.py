@@ -73,10 +73,10 @@ def _entity_row(entity: Node) -> list[Any]:
     name = entity.properties["name"]
     naming = -1 if entity.properties.get("anonymous") else int(entity.properties["named"])
     other_names = [alias for alias in entity.properties["aliases"] if alias != name]
-    row = [entity.id, name, entity.type, naming]
-    if joined := entity.properties.get("joined"):
-        return [*row, other_names, joined]
-    return [*row, other_names] if other_names else row
+    lists = [other_names, *(entity.properties.get(key, []) for key in ("joined", "links"))]
+    while lists and not lists[-1]:  # most entities have none
+        lists.pop()
+    return [entity.id, name, entity.type, naming, *lists]
 
 
 def _percent(confidence: float) -> int:

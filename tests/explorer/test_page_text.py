@@ -114,6 +114,17 @@ def test_a_saved_picture_holds_text_and_shapes_alone(explore):
     assert tags == {"svg", "g", "rect", "circle", "path", "polygon", "text"}
 
 
+def test_an_entitys_links_are_shown_and_only_web_addresses_open(explore):
+    iris = ["https://example.org/entity/Q1?a&b", "javascript:alert(1)", "urn:example:it"]
+    linked = {"name": "IT", "aliases": ["IT"], "named": True, "papers": 1, "links": iris}
+    paper = Node("p", "Paper", {"name": "P", "abstract": "A."})
+    role = Edge("p", "USES", "m", {"evidence": "A.", "confidence": 0.9, "forms": ["IT"]})
+    data = GraphData([paper, Node("m", "Method", linked)], [role])
+    panel = explore(render_page(data, title="", focus="m").html).panel
+    expect(panel.get_by_text("Same as")).to_have_text([f"Same as {iri}" for iri in iris])
+    expect(panel.locator("a:not([href^='#'])")).to_have_attribute("href", iris[0])
+
+
 def test_a_markdown_link_without_a_scheme_leads_to_the_code(explore):
     abstract = plain_text("Our code is at [moss.github.io](moss.github.io) .")
     paper = {"name": "Moss", "abstract": abstract, "code": list(find_links(abstract))}

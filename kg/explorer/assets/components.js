@@ -20,6 +20,18 @@ export const glyphOf = (type) =>
 export const viewLink = (changes, ...content) => el("a", { href: fragmentWith(changes) }, content);
 export const nodeLink = (node) => viewLink(nodeView(node), glyphOf(node.type), node.name);
 
+/** Only a web address becomes a link; "javascript:" and the like give null, and stay text. */
+export function webLink(selector, address, text) {
+  if (!/^https?:\/\//i.test(address)) return null;
+  const attributes = {
+    href: address,
+    title: address,
+    target: "_blank",
+    rel: "noopener noreferrer",
+  };
+  return el(selector, attributes, text);
+}
+
 export const kindOfNode = (node) => (isTopic(node) && !node.area ? "Area" : node.type);
 
 /** "3 papers", or "3 of 40 papers" where hidden kinds of link leave some out. */

@@ -24,8 +24,8 @@ for (const [id, name, venue, year] of packed.papers) {
     limitations: [],
   });
 }
-for (const [id, name, type, naming, aliases = [], joined = []] of packed.entities) {
-  const about = { named: naming > 0, anonymous: naming < 0, aliases, joined };
+for (const [id, name, type, naming, aliases = [], joined = [], sameAs = []] of packed.entities) {
+  const about = { named: naming > 0, anonymous: naming < 0, aliases, joined, sameAs };
   nodes.push({ number: nodes.length, id, name, type, ...about, facts: [], limitations: [] });
 }
 export const papers = nodes.slice(0, packed.papers.length);

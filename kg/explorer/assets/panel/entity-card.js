@@ -16,6 +16,7 @@ import {
   section,
   topicBars,
   viewLink,
+  webLink,
 } from "../components.js";
 import { counted, el, separated } from "../dom.js";
 import { isDoubtful, statementsOf, surestFirst } from "../data/filter.js";
@@ -56,6 +57,7 @@ export function entityCard(entity, filter) {
   ];
   return [
     cardHead(separated(kind, " · "), entity.name),
+    entity.sameAs.map((iri) => el("p.quiet", {}, "Same as ", webLink("a", iri, iri) ?? iri)),
     aliasesOf(entity),
     familyOf(entity, filter),
     papersByYear(entity, roles),

@@ -13,6 +13,7 @@ import {
   sourceLine,
   tinted,
   viewLink,
+  webLink,
   whereAndWhen,
 } from "../components.js";
 import { el, separated } from "../dom.js";
@@ -96,17 +97,8 @@ function outwardLinks(paper) {
   return [...addressesOf(paper), ...code].map((link) => [" ", outwardLink(...link)]);
 }
 
-/** Only a web address becomes a link; "javascript:" and the like stay text. */
-function outwardLink(name, address) {
-  if (!/^https?:\/\//i.test(address)) return el("span.quiet", {}, `${name}: ${address}`);
-  const attributes = {
-    href: address,
-    title: address,
-    target: "_blank",
-    rel: "noopener noreferrer",
-  };
-  return el("a.button", attributes, name);
-}
+const outwardLink = (name, address) =>
+  webLink("a.button", address, name) ?? el("span.quiet", {}, `${name}: ${address}`);
 
 export function linkCard(a, b, filter) {
   const sections = statementsOf(filter.factsBetween(a, b)).map(
