@@ -10,7 +10,6 @@ import subprocess
 import sys
 import time
 
-from kg.api.building import _warm
 from kg.api.graph import Graph
 from kg.query.questions import list_questions
 
@@ -35,7 +34,8 @@ def main() -> None:
     parser.add_argument("graph")
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
-    _warm(Graph(arguments.graph)._snapshot())
+    for first in (Graph(arguments.graph).search, Graph(arguments.graph).show):
+        first("LLM")  # which makes the indexes and the image
     baseline = median_seconds(["-c", "import spacy"], arguments.runs)
     print(f"{'import spacy':22}{baseline:6.2f} s")
     ratios = {}

@@ -1,7 +1,8 @@
 """What passes between the stages: a Paper, its Extraction, and the resolved GraphData."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import Any
 
 Progress = Callable[[int, int], None]  # is told how much is done, and of how much
@@ -115,6 +116,27 @@ class Extraction:
     topics: tuple[FoundTopic, ...] = ()  # the surest first
     possible_topics: tuple[FoundTopic, ...] = ()  # too doubtful for the graph, not for a survey
     capped: bool = False  # the text had more entities or numbers than the model takes at once
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """All that a graph is joined from. A paper is read only when it is asked for, by its id."""
+
+    stamps: Mapping[str, str]  # by paper id; a stamp changes with the paper and its extraction
+    record: Callable[[str], tuple[Paper, Extraction]]
+    corrections: list[str]  # the texts of the files
+    former_ids: Mapping[str, str]  # where each leads now
+
+    @classmethod
+    def of(
+        cls,
+        records: Iterable[tuple[Paper, Extraction]],
+        corrections: Iterable[str] = (),
+        former_ids: Mapping[str, str] | None = None,
+    ) -> "Contents":
+        by_id = {paper.id: (paper, found) for paper, found in records}
+        stamps = {key: sha256(ascii(record).encode()).hexdigest() for key, record in by_id.items()}
+        return cls(stamps, by_id.__getitem__, list(corrections), former_ids or {})
 
 
 @dataclass(frozen=True, slots=True)

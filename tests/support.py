@@ -96,7 +96,8 @@ def save(path, papers):
         with store.changing():
             records = [(paper, "test") for paper, _ in papers]
             ids = {paper.id for paper, _ in papers}
-            store.hold(merge([one for one in store.held() if one.id not in ids], records)[0])
+            held = store.held()
+            store.replace(held, merge([one for one in held if one.id not in ids], records)[0])
             store.use_model("stated")
 
 

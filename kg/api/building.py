@@ -4,27 +4,27 @@ import os
 import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
-import msgspec
 from filelock import FileLock, Timeout
 
 from kg.api.graph import Graph
 from kg.api.model_choice import ChosenModel, named_model, remembered_model
-from kg.api.summary import GraphCounts, Summary, count_graph
+from kg.api.summary import Summary, count_graph
 from kg.errors import KGError, notify
 from kg.extract.workers import extract_all
 from kg.files.places import folder_of, path_from
 from kg.read import read_input
 from kg.records import Extraction, Paper, Progress, Skipped
-from kg.resolve import Resolution, resolve
+from kg.resolve import join
 from kg.resolve.correction_files import count_entries, read_corrections, updated
 from kg.store.cache_version import version_of
 from kg.store.graph_file import Store, check_format, open_store
+from kg.store.marks import mark, marks_of
 from kg.store.merging import Held, merge, without
+from kg.store.parts import Parts
 from kg.store.snapshot import (
     Snapshot,
     cache_folder,
@@ -66,21 +66,23 @@ def build_graph(
     given = {path_from(folder_of(path), file): read_corrections(file) for file in corrections}
     summary = Summary()
     with _only_writer(path):
-        papers, takes_out = _merged(path, _read(inputs, reading, summary), may_replace, summary)
+        before, after = _merged(path, _read(inputs, reading, summary), may_replace, summary)
         with open_store(path, create=True) as store:
             # Corrections alone need no model, so they change none.
             if summary.read or model or not given:
                 model = model or remembered_model(store, path)
-                _extract(store, papers, model, extracting, summary)
+                _extract(
+                    store, store.unextracted(before, after, model.id), model, extracting, summary
+                )
 
             def change() -> None:
-                store.hold(papers)
-                papers.clear()  # joining needs the memory
+                store.replace(before, after)
+                del before[:], after[:]  # joining needs the memory
                 if model:
                     model.remember(store, path)
                 _keep_corrections(store, given, path, summary)
 
-            return _commit(path, store, change, summary, strict=bool(given), takes_out=takes_out)
+            return _commit(path, store, change, summary, strict=bool(given))
 
 
 def remove_papers(ids: Iterable[str], path: Path) -> Graph:
@@ -88,9 +90,11 @@ def remove_papers(ids: Iterable[str], path: Path) -> Graph:
     with _only_writer(path), open_store(path) as store:
 
         def change() -> None:
-            store.hold(without(store.held(), ids))
+            wanted = list(ids)
+            near = store.held_near(map(mark, wanted))
+            store.replace(near, without(near, wanted))
 
-        return _commit(path, store, change, Summary(), strict=False, takes_out=True)
+        return _commit(path, store, change, Summary(), strict=False)
 
 
 @contextmanager
@@ -131,17 +135,18 @@ def _read(inputs: Iterable[str | Path], how: Reading, summary: Summary) -> list[
 
 def _merged(
     path: Path, records: list[tuple[Paper, str]], may_replace: bool, summary: Summary
-) -> tuple[list[Held], bool]:
-    """The papers that the graph is to hold, and whether they take the place of any."""
-    held = []
-    if path.exists():
-        with open_store(path) as store, store.reading():
-            held = store.held()
+) -> tuple[list[Held], list[Held]]:
+    """The graph's papers that the records may bear on, and what is to take their place."""
+    near = []
     with collector_paused():
-        papers, changes = merge(held, records, may_replace)
+        if path.exists():
+            marks = (one for paper, _ in records for one in marks_of(paper))
+            with open_store(path) as store, store.reading():
+                near = store.held_near(marks, {source for _, source in records})
+        papers, changes = merge(near, records, may_replace)
     summary.added, summary.replaced = changes.added, changes.replaced
     summary.unchanged, summary.merged = changes.unchanged, changes.merged
-    return papers, bool(changes.replaced)
+    return near, papers
 
 
 def _keep_corrections(store: Store, given: dict[str, str], path: Path, summary: Summary) -> None:
@@ -154,17 +159,17 @@ def _keep_corrections(store: Store, given: dict[str, str], path: Path, summary: 
 
 
 def _extract(
-    store: Store, papers: list[Held], model: ChosenModel, how: Extracting, summary: Summary
+    store: Store, waiting: dict[str, Held], model: ChosenModel, how: Extracting, summary: Summary
 ) -> None:
     """Save extractions as they come, so that the same command goes on where this one stops."""
     summary.model_changed = store.setting("model") not in ("", model.id)
-    if not (waiting := store.unextracted(papers, model.id)):
+    if not waiting:
         return
     if summary.model_changed and summary.read:
         notify(f"Another model read this graph's papers, so {len(waiting):,} are extracted now.")
-    if len(papers) >= _PAPERS_WORTH_A_WARNING:
-        gigabytes = len(papers) * _JOINING_BYTES_A_PAPER / 1e9
-        notify(f"Joining {len(papers):,} papers will need about {gigabytes:.0f} GB of memory.")
+    if len(waiting) >= _PAPERS_WORTH_A_WARNING:
+        gigabytes = len(waiting) * _JOINING_BYTES_A_PAPER / 1e9
+        notify(f"Joining {len(waiting):,} papers will need about {gigabytes:.0f} GB of memory.")
     texts = ((key, one.paper.text) for key, one in waiting.items())
     unsaved: list[tuple[str, Extraction]] = []
     last_save = 0.0
@@ -191,43 +196,35 @@ def _extract(
 
 
 def _commit(
-    path: Path,
-    store: Store,
-    change: Callable[[], None],
-    summary: Summary,
-    *,
-    strict: bool,
-    takes_out: bool,
+    path: Path, store: Store, change: Callable[[], None], summary: Summary, *, strict: bool
 ) -> Graph:
-    """Join and make the caches first, so that queries go from one ready graph to the next.
+    """Join first, so that queries go from one joined graph to the next.
 
     New corrections that cannot hold thus change nothing. The earlier caches may serve a query that
-    still runs, so they stay, unless they hold what the change `takes_out`.
+    still runs, so they stay, unless they may hold a paper that is now removed or changed.
     """
-
-    @cache
-    def joined() -> Resolution:
-        papers, corrections, former_ids = store.contents()
-        return resolve(papers, corrections, former_ids=former_ids)
-
     before = version_of(store)
     drop_caches(path, keep=before)
     try:
         with collector_paused(), store.changing():
             change()
-            if strict and (clashes := joined().contradictions):
-                raise _contradiction(clashes[0], summary.corrections)
             version = version_of(store)
             snapshot = Snapshot(
-                path, store.setting("graph"), version, lambda: joined().data, store.is_outdated()
+                path,
+                store.setting("graph"),
+                version,
+                lambda database: join(database, store.contents(), version),
+                store.is_outdated(),
             )
-            summary.graph = _count_graph(snapshot, joined)
-            with suppress(KGError):  # a query makes what is missing, or says why it cannot
-                _warm(snapshot)
+            findings = snapshot.joined(Parts.findings)
+            if strict and findings.contradictions:
+                raise _contradiction(findings.contradictions[0], summary.corrections)
+            summary.graph = count_graph(findings, snapshot.lacking)
+            only_grew = before in snapshot.joined(Parts.editions)
     except Exception:
         drop_caches(path, keep=before)
         raise
-    if takes_out:
+    if not only_grew:
         drop_caches(path, keep=version)
     graph = Graph(path)
     graph.summary = summary
@@ -238,39 +235,3 @@ def _contradiction(clash: str, files: Iterable[str]) -> KGError:
     names = [file or "an earlier build" for file in files]
     whence = f" They come from {' and '.join(names)}; an empty file clears them." * (len(names) > 1)
     return KGError(f"{clash}{whence} Nothing was changed.")
-
-
-def _warm(snapshot: Snapshot) -> None:
-    """So that the first question starts quickly."""
-    from kg.query.cypher.embedded import image_file
-    from kg.query.search.index import index_file
-    from kg.store.name_index import names_file
-
-    names_file(snapshot)
-    image_file(snapshot)
-    index_file(snapshot)
-
-
-def _count_graph(snapshot: Snapshot, joined: Callable[[], Resolution]) -> GraphCounts:
-    """Cached, so that a build which changes nothing need not join."""
-
-    def count() -> GraphCounts:
-        done = joined()
-        unapplied = done.unmatched + done.contradictions
-        return count_graph(
-            snapshot.data,
-            done.unfit_relations,
-            unapplied,
-            done.capped,
-            snapshot.lacking,
-        )
-
-    def write(file: Path) -> None:
-        file.write_bytes(msgspec.json.encode(count()))
-
-    try:
-        return msgspec.json.decode(
-            snapshot.cached("counts.json", write).read_bytes(), type=GraphCounts
-        )
-    except (KGError, OSError, msgspec.DecodeError):
-        return count()

@@ -1,5 +1,6 @@
 """The Graph: what a program holds. Each method joins stages that do not know each other."""
 
+import sqlite3
 from collections.abc import Iterable, Mapping
 from functools import partial
 from os import PathLike, fspath
@@ -13,7 +14,7 @@ from kg.errors import KGError, UsageError, notify
 from kg.files.own_output import holds_other_work, refuse_other_work
 from kg.query.survey.result import Survey
 from kg.query.table.rows import Rows
-from kg.records import Filters, GraphData, Progress, Provenance
+from kg.records import Filters, Progress, Provenance
 from kg.store.cache_version import version_of
 from kg.store.graph_file import open_store
 from kg.store.snapshot import Snapshot, drop_caches
@@ -214,17 +215,16 @@ class Graph:
         if self._last is None or self._last.version != version:
             drop_caches(self.path, keep=version, unless_younger_than=_SECONDS_IN_USE)
             self._last = Snapshot(
-                self.path, graph_id, version, partial(self._resolve, version), is_outdated, model
+                self.path, graph_id, version, partial(self._join, version), is_outdated, model
             )
         return self._last
 
-    def _resolve(self, version: str) -> GraphData:
-        from kg.resolve import resolve
+    def _join(self, version: str, database: sqlite3.Connection) -> None:
+        from kg.resolve import join
 
         with open_store(self.path) as store, store.reading():
             if version_of(store) != version:
                 raise KGError(f"{self.path}: a build changed it meanwhile. Run this again.")
-            papers, corrections, former_ids = store.contents()
-        if len(papers) >= _SLOW_TO_JOIN:
-            notify(f"Joining {len(papers):,} papers again, since {self.path} has no caches yet.")
-        return resolve(papers, corrections, former_ids=former_ids).data
+            if (papers := store.count_papers()) >= _SLOW_TO_JOIN:
+                notify(f"Joining {papers:,} papers again, since {self.path} has no caches yet.")
+            join(database, store.contents(), version)

@@ -1,10 +1,10 @@
 """What a build read, skipped and found."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 
-from kg.records import GraphData, Skipped
-from kg.schema import EDGES, ENTITY_TYPES
+from kg.records import Skipped
+from kg.schema import ENTITY_TYPES, NODES
+from kg.store.parts import RELATIONS, UNFIT, WITHOUT_ENTITIES, Findings
 
 _PLACES_SHOWN = 8
 
@@ -23,28 +23,16 @@ class GraphCounts:
     lacking: list[str]  # that an earlier release read the papers
 
 
-def count_graph(
-    data: GraphData,
-    unfit_relations: int,
-    unmatched_corrections: list[str],
-    capped: list[str],
-    lacking: list[str],
-) -> GraphCounts:
-    nodes = Counter(node.type for node in data.nodes)
-    groups = [EDGES[edge.type].group for edge in data.edges]
-    naming = {
-        edge.source for edge, group in zip(data.edges, groups, strict=True) if group == "role"
-    }
-    named = (node.properties for node in data.nodes if node.properties.get("named"))
-    leading = max(named, key=lambda entity: entity["papers"], default={})
+def count_graph(findings: Findings, lacking: list[str]) -> GraphCounts:
+    counts = findings.counts
     return GraphCounts(
-        dict(nodes),
-        groups.count("relation"),
-        nodes["Paper"] - len(naming),
-        unfit_relations,
-        unmatched_corrections,
-        leading.get("name"),
-        capped,
+        {kind: counts[kind] for kind in NODES if kind in counts},
+        counts.get(RELATIONS, 0),
+        counts.get(WITHOUT_ENTITIES, 0),
+        counts.get(UNFIT, 0),
+        findings.unmatched + findings.contradictions,
+        findings.leading_name,
+        findings.capped,
         lacking,
     )
 

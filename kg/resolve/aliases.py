@@ -4,6 +4,8 @@ A paper may run a wider, narrower or neighbouring term together with the one it 
 may the extractor. That paper's edge keeps those forms, but the node is not known by them.
 """
 
+from collections.abc import Container
+
 from kg.resolve.lexicon import Entry, Lexicon
 from kg.resolve.occurrences import Occurrence, initials, is_short_for
 from kg.resolve.synonyms import Synonyms
@@ -14,9 +16,8 @@ _STEM_LETTERS = 5
 
 
 class Aliases:
-    def __init__(self, occurrences: list[Occurrence], synonyms: Synonyms, lexicon: Lexicon) -> None:
-        self._synonyms, self._lexicon = synonyms, lexicon
-        self._main_names = {name for one in occurrences for name in one.main_names}
+    def __init__(self, main_names: Container[str], synonyms: Synonyms, lexicon: Lexicon) -> None:
+        self._main_names, self._synonyms, self._lexicon = main_names, synonyms, lexicon
 
     def own_names(self, members: list[Occurrence], entry: Entry | None) -> set[str]:
         """Of the `names` and `short_forms` of one node's occurrences."""
@@ -39,7 +40,7 @@ class Aliases:
                 and (
                     is_lone
                     or _stems(form) in stems
-                    or (one.entity.named and not any(_is_akin(form, name) for name in sure))
+                    or (one.named and not any(_is_akin(form, name) for name in sure))
                 )
             )
         short_keys = {
@@ -63,7 +64,7 @@ class Aliases:
             one.is_coined
             or not self._entries(short)
             or spelling_key(short) == initials(name)
-            or f"({singular(short)}" in one.paper.text
+            or short in one.bracketed
         )
 
 

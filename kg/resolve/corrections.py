@@ -143,6 +143,12 @@ class Corrections(_Entry, frozen=True):
     def entries(self) -> list[tuple[str, _Entry]]:
         return [(table, one) for table in self.__struct_fields__ for one in getattr(self, table)]
 
+    def names(self) -> set[str]:
+        """All that the entries call things by."""
+        names = {one.name for _, one in self.entries() if isinstance(one, Name | Add)}
+        names |= {name.name for one in (*self.merge, *self.apart) for name in one.each()}
+        return names | {end.name for one in (*self.drop_fact, *self.add_fact) for end in one.ends()}
+
 
 def combined(files: Iterable[Corrections]) -> Corrections:
     """An entry that several files have counts once."""

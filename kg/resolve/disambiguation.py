@@ -56,18 +56,18 @@ def by_kind(name: str, users: list[Occurrence], senses: list[Sense]) -> dict[str
     """Tell MATH from math by letter case, and GQA the benchmark from GQA the method by type."""
     known = {spelling for sense in senses for spelling in sense.spellings}
     plain = [one for one in users if not is_cased(one.names[0])]
-    as_word = sum(not one.entity.named and _is_word(one.names[0]) for one in plain)
+    as_word = sum(not one.named and _is_word(one.names[0]) for one in plain)
     case_matters = (as_word > len(plain) / 4 or any(map(_is_word, known))) and any(
         spelling.isupper() and spelling.isalpha()
         for spelling in {*known, *(one.names[0] for one in users)}
     )
-    types = Counter(one.entity.type for one in users)
+    types = Counter(one.type for one in users)
     for sense in senses:
         types.update(sense.types)
     usual, known_types = commonest(types), {sense.type for sense in senses}
     groups = defaultdict(list)
     for one in users:
-        kind = one.entity.type
+        kind = one.type
         is_mistyped = kind not in known_types and (
             types[kind] < types[usual] / 5 or confusable(kind, usual)
         )
@@ -92,7 +92,7 @@ class Disambiguator:
         own_stems: set[str],
     ) -> None:
         self._name, self._users, self._contexts, self._own_stems = name, users, contexts, own_stems
-        self._type = commonest(Counter(one.entity.type for one in users))
+        self._type = commonest(Counter(one.type for one in users))
         if kind == "word" or kind.startswith("cased"):
             senses = [
                 s
@@ -149,8 +149,8 @@ class Disambiguator:
         if sense.is_established(len(users)):
             return 0
         is_coined = sense.node.startswith(COINED)
-        early_use = sorted(one.paper.year or math.inf for one in users)[len(users) // 4]
-        if is_coined and early_use < min(one.paper.year or 0 for one in sense.examples) - 1:
+        early_use = sorted(one.year or math.inf for one in users)[len(users) // 4]
+        if is_coined and early_use < min(one.year or 0 for one in sense.examples) - 1:
             return math.inf  # in use well before it was coined, allowing a year for a preprint
         distinctive = any(is_distinctive(one.names[0]) for one in users)
         if self.is_contested:
@@ -172,13 +172,11 @@ class Disambiguator:
         about, scores = self._contexts.of(one.paper), {}
         for sense, keywords in self._likely.items():
             overlap = self._contexts.overlap(keywords, about)
-            if sense.is_established() or (
-                overlap >= SOME_OVERLAP and sense.type == one.entity.type
-            ):
+            if sense.is_established() or (overlap >= SOME_OVERLAP and sense.type == one.type):
                 scores[sense] = (
                     math.log(sense.papers)
                     + min(_OVERLAP_WEIGHT * overlap, _MOST_FOR_OVERLAP)
-                    + _SAME_TYPE * (sense.type == one.entity.type)
+                    + _SAME_TYPE * (sense.type == one.type)
                     + _SAME_SPELLING * bool(one.spellings & sense.spellings)
                 )
         ranked = sorted(scores, key=lambda sense: (-scores[sense], sense.node))

@@ -2,26 +2,31 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Mapping
 
 from kg.resolve.lexicon import Lexicon
 from kg.resolve.occurrences import Occurrence
 from kg.resolve.synonyms import Synonyms
-from kg.text.names import singular, spelling_key
+from kg.text.names import LETTERS, singular, spelling_key
 
-_WORD = re.compile(r"[^\W\d_]+")
 _KEEPS_PLURAL = re.compile(r"[ -](?:of|from|with|least)[ -]|^k-", re.IGNORECASE)
 
 
+def learn_capitals(term_words: Mapping[str, int], lexicon: Lexicon) -> dict[str, bool]:
+    """Whether each word keeps its capital in running text: Gaussian, but not Splatting."""
+    uses = lexicon.term_words + Counter(term_words)
+    leads = {word: uses[word.title()] - uses[word] for word in map(str.lower, uses)}
+    return {word: lead > 0 for word, lead in leads.items() if lead}
+
+
+def words_to_case(forms: Iterable[str]) -> set[str]:
+    """Those whose `capitals` a term with these forms may be shown by."""
+    return {singular(word.lower()) for form in forms for word in LETTERS.findall(form)}
+
+
 class Namer:
-    def __init__(self, occurrences: list[Occurrence], synonyms: Synonyms, lexicon: Lexicon) -> None:
-        """Learns which words keep their capital in running text: Gaussian, but not Splatting."""
-        terms = Counter(form for one in occurrences if not one.entity.named for form in one.names)
-        words = Counter(lexicon.term_words)
-        for form, count in terms.items():
-            if form.rpartition(" ")[2].islower():  # so it is not in title case
-                for word in _WORD.findall(form):
-                    words[singular(word)] += count
-        self._words, self._synonyms = words, synonyms
+    def __init__(self, capitals: Mapping[str, bool], synonyms: Synonyms) -> None:
+        self._capitals, self._forms = capitals, synonyms.forms
 
     def names(self, members: list[Occurrence], own: set[str], named: bool) -> tuple[str, str]:
         """The name to show, and the full name. Only a named thing is shown by its acronym."""
@@ -43,7 +48,7 @@ class Namer:
         listed = Counter(
             name
             for one in members
-            for name in set(map(self._synonyms.preferred, own.intersection(one.names)))
+            for name in {self._forms[form].preferred for form in one.names if form in own}
             if name
         )
         return min((name for name in listed if 2 * listed[name] > len(members)), default=None)
@@ -51,12 +56,12 @@ class Namer:
     def _as_term(self, form: str) -> str:
         def recased(match: re.Match[str]) -> str:
             word = match[0]
-            if not word[1:].islower():  # an acronym, or one letter
+            capital = self._capitals.get(singular(word.lower()))
+            if capital is None or not word[1:].islower():  # an acronym, or one letter
                 return word
-            lower, capital = (self._words[singular(one)] for one in (word.lower(), word.title()))
-            return word if lower == capital else word.lower() if lower > capital else word.title()
+            return word.title() if capital else word.lower()
 
-        term = _WORD.sub(recased, form)
+        term = LETTERS.sub(recased, form)
         return term if _KEEPS_PLURAL.search(term) else singular(term)
 
 

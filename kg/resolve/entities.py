@@ -1,10 +1,11 @@
 """What a node is called, which type it has, and why its spellings are one."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from kg.resolve.aliases import Aliases
-from kg.resolve.display import Namer
+from kg.resolve.display import Namer, words_to_case
 from kg.resolve.lexicon import Entry, Lexicon
 from kg.resolve.occurrences import COINED, LEXICON, Occurrence, without_brackets
 from kg.resolve.synonyms import Synonyms
@@ -21,69 +22,87 @@ class Entity:
     name: str
     full_name: str
     id: str = ""
-    own_names: set[str] = field(default_factory=set)  # see `Aliases`
-    links: set[str] = field(default_factory=set)  # only corrections give any
+    own_names: frozenset[str] = frozenset()  # see `Aliases`
+    links: frozenset[str] = frozenset()  # only corrections give any
+    words: tuple[str, ...] = ()  # whose usual letter case its name follows
+    ties: tuple[str, ...] = ()  # see `kin`
     papers: int = field(init=False)
 
     def __post_init__(self) -> None:
-        self.papers = len({one.paper.id for one in self.occurrences})
+        self.papers = len({one.paper for one in self.occurrences})
 
     @property
     def is_coined(self) -> bool:
         return self.occurrences[0].node.startswith(COINED)
 
     @property
+    def anonymous(self) -> bool:
+        return self.occurrences[0].anonymous
+
+    @property
     def aliases(self) -> list[str]:
         """Its own names, as the papers write them."""
-        forms = {form for one in self.occurrences for form in one.entity.forms}
+        forms = {form for one in self.occurrences for form in one.forms}
         return sorted(form for form in forms if self.own_names.intersection(without_brackets(form)))
 
     def retype(self, kind: str) -> None:
         self.type, self.named = kind, ALWAYS_NAMED.get(kind, self.named)
 
 
+def by_node(occurrences: Iterable[Occurrence]) -> dict[str, list[Occurrence]]:
+    members = defaultdict(list)
+    for one in occurrences:
+        if not one.is_dropped:
+            members[one.node].append(one)
+    return members
+
+
 def gather_entities(
-    occurrences: list[Occurrence], synonyms: Synonyms, lexicon: Lexicon
+    occurrences: Iterable[Occurrence], namer: Namer, aliases: Aliases, lexicon: Lexicon
 ) -> dict[str, Entity]:
     """By the occurrences' `node`."""
-    by_node: dict[str, list[Occurrence]] = defaultdict(list)
-    for one in occurrences:
-        by_node[one.node].append(one)
-    namer = Namer(occurrences, synonyms, lexicon)
-    aliases = Aliases(occurrences, synonyms, lexicon)
-    entities = {}
-    for node, members in by_node.items():
-        entry = (
-            lexicon.entries.get(node.removeprefix(LEXICON)) if node.startswith(LEXICON) else None
-        )
-        kind, own = _voted_type(members, entry), aliases.own_names(members, entry)
-        if entry:
-            named, full_name = entry.named, entry.full_name or entry.name
-            # Only a name that these papers use, so that a wrong sense cannot misname a thing.
-            is_used = spelling_key(entry.name) in map(spelling_key, own)
-            name = entry.name if is_used else namer.names(members, own, named)[0]
-        else:
-            named = 2 * sum(one.entity.named for one in members) >= len(members)
-            name, full_name = namer.names(members, own, ALWAYS_NAMED.get(kind, named))
-        entities[node] = Entity(
-            members, entry, kind, ALWAYS_NAMED.get(kind, named), name, full_name, own_names=own
-        )
-    _spell_out_shared_acronyms(list(entities.values()))
-    return entities
+    return {
+        node: _gathered(members, entry_of(node, lexicon), namer, aliases)
+        for node, members in by_node(occurrences).items()
+    }
 
 
-def _voted_type(members: list[Occurrence], entry: Entry | None) -> str:
+def entry_of(node: str, lexicon: Lexicon) -> Entry | None:
+    return lexicon.entries.get(node.removeprefix(LEXICON)) if node.startswith(LEXICON) else None
+
+
+def _gathered(
+    members: list[Occurrence], entry: Entry | None, namer: Namer, aliases: Aliases
+) -> Entity:
+    if members[0].anonymous:
+        [name] = members[0].names
+        return Entity(members, None, "Method", False, name, name)
+    kind, own = voted_type(members, entry), aliases.own_names(members, entry)
+    if entry:
+        named, full_name = entry.named, entry.full_name or entry.name
+        # Only a name that these papers use, so that a wrong sense cannot misname a thing.
+        is_used = spelling_key(entry.name) in map(spelling_key, own)
+        name = entry.name if is_used else namer.names(members, own, named)[0]
+    else:
+        named = ALWAYS_NAMED.get(kind, 2 * sum(one.named for one in members) >= len(members))
+        name, full_name = namer.names(members, own, named)
+    entity = Entity(members, entry, kind, ALWAYS_NAMED.get(kind, named), name, full_name)
+    entity.own_names, entity.words = frozenset(own), () if named else tuple(words_to_case(own))
+    return entity
+
+
+def voted_type(members: list[Occurrence], entry: Entry | None) -> str:
     """A vote a paper. A tie goes to the lexicon, and then to the surer papers."""
     if len(members) == 1:
-        return members[0].entity.type
+        return members[0].type
     votes: dict[str, list[float]] = defaultdict(list)
-    for one in {one.paper.id: one for one in reversed(members)}.values():
-        votes[one.entity.type].append(one.entity.confidence)
+    for one in {one.paper: one for one in reversed(members)}.values():
+        votes[one.type].append(one.confidence)
     known = entry and entry.type
     return max(sorted(votes), key=lambda kind: (len(votes[kind]), kind == known, sum(votes[kind])))
 
 
-def _spell_out_shared_acronyms(entities: list[Entity]) -> None:
+def spell_out_shared_acronyms(entities: Collection[Entity]) -> None:
     """Two established things called SAM are shown by their full names."""
     sharing = Counter(entity.name for entity in entities if entity.entry)
     for entity in entities:
@@ -98,7 +117,7 @@ def reasons_for_joins(entity: Entity, synonyms: Synonyms) -> list[str]:
     for one in entity.occurrences:
         for short in filter(is_own, one.short_forms):
             long = next(filter(is_own, one.names))
-            reasons.setdefault(singular(short), f'defined as "{long}" in paper {one.paper.id}')
+            reasons.setdefault(singular(short), f'defined as "{long}" in paper {one.paper}')
     for one in entity.occurrences:
         for form in filter(is_own, one.names):
             single, key = singular(form), spelling_key(form)
@@ -110,10 +129,10 @@ def reasons_for_joins(entity: Entity, synonyms: Synonyms) -> list[str]:
                 reasons[form] = "letter case or plural"
             elif key == own:
                 reasons[single] = "another spelling"
-            elif key in synonyms.reasons or one.reason:
-                reasons[single] = synonyms.reasons.get(key, one.reason)
+            elif reason := synonyms.forms[form].reason or one.reason:
+                reasons[single] = reason
             elif len(set(map(synonyms.name, filter(is_own, one.names)))) > 1:
-                reasons[single] = f"paper {one.paper.id} uses it for the same thing"
+                reasons[single] = f"paper {one.paper} uses it for the same thing"
             else:
                 known = entity.entry and any(
                     spelling_key(short) == key for short, _ in entity.entry.acronyms

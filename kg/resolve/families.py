@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import combinations
 
 from kg.resolve.entities import Entity
@@ -13,6 +14,7 @@ Rank = tuple[str, tuple[str, ...], tuple[str, ...]]  # stem, version numbers, si
 _MOST_PARTS = 5
 
 
+@lru_cache(maxsize=1 << 18)
 def _rank(name: str) -> Rank:
     stem, version, rest = family_parts(parts(name))
     return "".join(stem), tuple(version), tuple(sorted(rest))
@@ -34,19 +36,29 @@ def _wider_ranks(rank: Rank) -> Iterator[Rank]:
         yield stem, version[:size], ()
 
 
+def may_have_family(entity: Entity) -> bool:
+    return entity.named and fits("VERSION_OF", entity.type, entity.type)
+
+
+def family_stem(name: str) -> str:
+    """Only names with one stem are of one family."""
+    return _rank(name)[0]
+
+
+def other_names(entity: Entity) -> list[str]:
+    return (
+        [entity.full_name, *(short for short, _ in entity.entry.acronyms)] if entity.entry else []
+    )
+
+
 def find_families(entities: Iterable[Entity]) -> Iterator[tuple[Entity, Entity]]:
     """Each member with its nearest family."""
-    named = [e for e in entities if e.named and fits("VERSION_OF", e.type, e.type)]
-    ranks = {entity: _rank(entity.name) for entity in named}
+    ranks = {entity: _rank(entity.name) for entity in filter(may_have_family, entities)}
     by_rank: dict[tuple[str, Rank], list[Entity]] = defaultdict(list)
     for entity, rank in ranks.items():
         # Its other names count only without a version, so that no family leads back to itself.
-        others = (
-            [entity.full_name, *(short for short, _ in entity.entry.acronyms)]
-            if entity.entry
-            else []
-        )
-        for own in {rank, *(other for other in map(_rank, others) if other[1:] == rank[1:])}:
+        others = map(_rank, other_names(entity))
+        for own in {rank, *(other for other in others if other[1:] == rank[1:])}:
             by_rank[entity.type, own].append(entity)
     for entity, rank in ranks.items():
         for wider in _wider_ranks(rank):
@@ -63,8 +75,8 @@ def _likeliest(families: list[Entity], member: Entity) -> Entity:
 
 
 def _share_a_paper(family: Entity, member: Entity) -> bool:
-    return family.is_coined and not {one.paper.id for one in family.occurrences}.isdisjoint(
-        one.paper.id for one in member.occurrences
+    return family.is_coined and not {one.paper for one in family.occurrences}.isdisjoint(
+        one.paper for one in member.occurrences
     )
 
 

@@ -1,55 +1,81 @@
 """An entity as one paper names it, and what its forms say of each other."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from operator import attrgetter
 
-from kg.records import Extraction, FoundEntity, Paper
+import msgspec
+
+from kg.records import Extraction, Paper
+from kg.resolve.caption import caption
 from kg.text.names import SIZE, singular, spelling_key
 from kg.text.spelling import abbreviates, plain_words
 from kg.text.wording import NAMING
 
-LEXICON, COINED = "lexicon:", "coined:"  # how an occurrence's `node` may begin
+# How an occurrence's `node` may begin.
+LEXICON, COINED, ANONYMOUS = "lexicon:", "coined:", "anonymous:"
 
 _INNER_ACRONYM = re.compile(r"(.+?) \(([^()\s]{2,12})\)(.*)")
 _ACRONYM = re.compile(r"[A-Z][^\s]*[A-Z]|\d[A-Z]|[A-Z]{1,2}\d|[a-z][A-Z]")
 _VAGUE = frozenset(map(spelling_key, NAMING["vague"]))
 
 
-@dataclass(slots=True, eq=False)
-class Occurrence:
-    paper: Paper
-    extraction: Extraction
+class Occurrence(msgspec.Struct, eq=False, gc=False, array_like=True):
+    paper: str
+    year: int | None
     place: int  # in the extraction's entities
-    entity: FoundEntity
+    type: str
+    named: bool
+    role: str
+    confidence: float
+    forms: tuple[str, ...]
     names: tuple[str, ...]  # the forms that abbreviate no other
     short_forms: tuple[str, ...]
+    bracketed: tuple[str, ...]  # the short forms that the text puts in brackets
     main_names: tuple[str, ...] = ()  # those that chose its node, as `Synonyms.name` gives them
     node: str = ""  # equal for occurrences of one thing; not the node's id
     reason: str = ""  # why it is in that node, where the name alone does not say
+    number: int = 0  # in the ledger
+    is_dropped: bool = False  # by a correction
+
+    @property
+    def anonymous(self) -> bool:
+        return not self.forms
 
     @property
     def is_coined(self) -> bool:
-        return self.entity.named and self.entity.role == "proposes"
+        return self.named and self.role == "proposes"
 
     @property
     def spellings(self) -> set[str]:
         return set(map(singular, self.names + self.short_forms))
+
+    @property
+    def spelling_keys(self) -> set[str]:
+        """@ is the labelling guide's sign for a paper's unnamed method."""
+        return set(map(spelling_key, (self.forms or ("@",)) + self.names + self.short_forms))
+
+
+def in_order(occurrences: Iterable[Occurrence]) -> list[Occurrence]:
+    """By paper, and each paper's as they are found."""
+    return sorted(sorted(occurrences, key=attrgetter("place")), key=attrgetter("paper"))
 
 
 def is_vague(name: str) -> bool:
     return spelling_key(name) in _VAGUE
 
 
-def find_occurrences(papers: Iterable[tuple[Paper, Extraction]]) -> list[Occurrence]:
-    occurrences = []
-    for paper, found in papers:
-        for place, entity in enumerate(found.entities):
-            names, short_forms = sort_forms(entity.forms)
-            if entity.named or not all(map(is_vague, names)):
-                occurrences.append(Occurrence(paper, found, place, entity, names, short_forms))
-    return occurrences
+def find_occurrences(paper: Paper, found: Extraction) -> Iterator[Occurrence]:
+    for place, entity in enumerate(found.entities):
+        names, short_forms = sort_forms(entity.forms)
+        said = entity.type, entity.named, entity.role, entity.confidence, entity.forms
+        bracketed = tuple(short for short in short_forms if f"({singular(short)}" in paper.text)
+        one = Occurrence(paper.id, paper.year, place, *said, names, short_forms, bracketed)
+        if entity.anonymous:  # it goes past all joining, since no other paper can name it
+            one.names, one.node = (f"method of {caption(paper, None)}",), ANONYMOUS + paper.id
+        if entity.anonymous or entity.named or not all(map(is_vague, names)):
+            yield one
 
 
 @lru_cache(maxsize=1 << 16)

@@ -28,7 +28,9 @@ def with_own_ids(part: GraphData, whole: GraphData) -> GraphData:
         if is_telling and node.id not in shipped_lexicon().entries:
             # With a hash, since another part may give the bare name to another thing.
             mark = digest(repr((node.type, first_papers[node.id])))[:6]
-            new_ids[node.id] = unused(f"{slug(min(kept[node.id]))}-{mark}", taken, mark)
+            new_ids[node.id] = unused(
+                f"{slug(min(kept[node.id]))}-{mark}", taken.__contains__, mark
+            )
             taken.add(new_ids[node.id])
     if not new_ids:
         return part

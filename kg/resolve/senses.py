@@ -4,34 +4,38 @@ A name's senses are the lexicon's, the long forms that papers give it, and the t
 papers coin under it. Longer names are settled first, since they define the shorter ones.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Set
 
 from kg.resolve.context import CLEAR_OVERLAP, SOME_OVERLAP, Contexts, stems
 from kg.resolve.disambiguation import (
     ESTABLISHED,
-    LONGEST_ACRONYM,
     Disambiguator,
     Sense,
     by_kind,
     confusable,
 )
 from kg.resolve.lexicon import Entry, Lexicon
+from kg.resolve.links import expansions
 from kg.resolve.occurrences import COINED, LEXICON, Occurrence
 from kg.resolve.synonyms import Synonyms
-from kg.text.names import singular, spelling_key
-from kg.text.wording import initialisms, is_cased, is_distinctive
+from kg.text.names import spelling_key
+from kg.text.wording import is_distinctive
 
 
 def assign_nodes(
-    occurrences: list[Occurrence], synonyms: Synonyms, contexts: Contexts, lexicon: Lexicon
-) -> None:
-    _Assigner(occurrences, synonyms, contexts, lexicon).assign()
+    names: Set[str],
+    occurrences: list[Occurrence],
+    synonyms: Synonyms,
+    contexts: Contexts,
+    lexicon: Lexicon,
+) -> set[str]:
+    """Place the occurrences that have these main names, which hold all `linked_names`.
 
-
-def _narrows(name: str, wider: str, is_shared: bool) -> bool:
-    """Llama 2 narrows Llama, and LC win rate, if other papers use it too, narrows win rate."""
-    is_version = name.startswith(wider) and name.removeprefix(wider)[:1].isdigit()
-    return is_version or (is_shared and name != wider and name.endswith(wider))
+    Returns the names that were decided by the papers' subjects.
+    """
+    chosen = [one for one in occurrences if not names.isdisjoint(one.main_names)]
+    return _Assigner(chosen, synonyms, contexts, lexicon).assign(names)
 
 
 class _Assigner:
@@ -42,7 +46,7 @@ class _Assigner:
         contexts: Contexts,
         lexicon: Lexicon,
     ) -> None:
-        self._synonyms, self._contexts = synonyms, contexts
+        self._synonyms, self._forms, self._contexts = synonyms, synonyms.forms_of, contexts
         self._acronyms: dict[str, list[tuple[Entry, int, str]]] = defaultdict(list)
         for short, senses in lexicon.by_acronym.items():
             self._acronyms[spelling_key(short)] += [
@@ -53,54 +57,40 @@ class _Assigner:
             for entry in lexicon.entries.values()
             if not entry.acronyms and " " not in entry.name
         }
-        # By name: who uses it, who coins it, who gives it as an acronym, and how it is spelt.
+        # By name: who uses it, who coins it, and who gives it as an acronym.
         self._users: dict[str, list[Occurrence]] = defaultdict(list)
         self._coiners: dict[str, list[Occurrence]] = defaultdict(list)
         self._definers: dict[str, list[Occurrence]] = defaultdict(list)
-        self._forms: dict[str, set[str]] = defaultdict(set)
-        uses = Counter(name for one in occurrences for name in set(map(synonyms.name, one.names)))
         for one in occurrences:
-            names = {synonyms.name(form): form for form in one.names}
-            for form in one.names + one.short_forms:
-                self._forms[synonyms.name(form)].add(form)
-            for short in set(map(synonyms.name, one.short_forms)) - set(names):
-                self._definers[short].append(one)
+            one.node = one.reason = ""
+            if one.short_forms:
+                for short in {*map(synonyms.name, one.short_forms)} - {
+                    *map(synonyms.name, one.names)
+                }:
+                    self._definers[short].append(one)
             if one.is_coined:
-                one.node = f"{COINED}{one.paper.id} {min(names)}"
-                one.main_names = tuple(names)
-                for name in names:
+                one.node = f"{COINED}{one.paper} {min(one.main_names)}"
+                for name in one.main_names:
                     self._coiners[name].append(one)
             else:
-                one.main_names = (self._main_name(one, names, uses),)
                 self._users[one.main_names[0]].append(one)
 
-    def _main_name(self, one: Occurrence, names: dict[str, str], uses: Counter[str]) -> str:
-        """Of several full names: no bare acronym, the narrower before the wider, the best known."""
-        if len(names) == 1:
-            return next(iter(names))
-
-        def merit(name: str) -> tuple[bool, bool, int, str]:
-            is_short = (
-                is_cased(names[name]) and len(name) <= LONGEST_ACRONYM and not one.entity.named
-            )
-            is_family = any(_narrows(other, name, uses[other] > 1) for other in names)
-            known = sum(entry.papers for entry in self._synonyms.entries(name))
-            return not is_short, not is_family, uses[name] + known, name
-
-        return max(names, key=merit)
-
-    def assign(self) -> None:
+    def assign(self, names: Set[str]) -> set[str]:
         def longest_first(name: str) -> tuple[int, str]:
-            return -min(map(len, self._forms[name])), name
+            return -min(map(len, self._forms(name))), name
 
         self._suggest_by_initials()
-        for name in sorted({*self._users, *self._coiners}, key=longest_first):
-            senses = self._known_senses(name)
+        by_subject = set()
+        for name in sorted(names & {*self._users, *self._coiners}, key=longest_first):
+            consulted, senses = self._contexts.consulted, self._known_senses(name)
             if name in self._coiners:
                 self._place_coiners(name, list(senses.values()))
             self._spell_out(name, list(senses.values()))
             if self._users.get(name):
                 self._place_users(name, senses)
+            if self._contexts.consulted > consulted:
+                by_subject.add(name)
+        return by_subject
 
     def _spell_out(self, name: str, known: list[Sense]) -> None:
         """The lexicon may know only an acronym, whose long form these papers give."""
@@ -109,7 +99,7 @@ class _Assigner:
             overlap = self._contexts.overlap(bare[0].known_keywords, self._contexts.of(one.paper))
             if (
                 one.node.startswith("name:")
-                and one.entity.type == bare[0].type
+                and one.type == bare[0].type
                 and overlap >= CLEAR_OVERLAP
             ):
                 node = one.node
@@ -121,22 +111,15 @@ class _Assigner:
 
     def _suggest_by_initials(self) -> None:
         """An acronym that no paper defines may be the one full name that has its initials."""
-        spelt_out: dict[str, set[str]] = defaultdict(set)
-        for name in self._users:
-            for form in self._forms[name]:
-                for short in initialisms(form):
-                    spelt_out[short].add(name)
-        for name, users in self._users.items():
-            shorts = {singular(form).replace("-", " ") for form in self._forms[name]}
-            names = set[str]().union(*(spelt_out.get(short, ()) for short in shorts)) - {name}
+        for name, names in expansions(self._users, self._synonyms).items():
             if len(names) == 1 and name not in self._definers:
-                types = {one.entity.type for one in users}
-                fitting = [one for one in self._users[names.pop()] if one.entity.type in types]
+                types = {one.type for one in self._users[name]}
+                fitting = [one for one in self._users[names.pop()] if one.type in types]
                 self._definers[name] = fitting[: ESTABLISHED - 1]  # so the subjects must agree
 
     def _known_senses(self, name: str) -> dict[str, Sense]:
         found = [(e, e.papers, e.full_name or e.name) for e in self._synonyms.entries(name)]
-        for key in sorted(set(map(spelling_key, self._forms[name]))):
+        for key in sorted(set(map(spelling_key, self._forms(name)))):
             found += self._acronyms.get(key, ())
         senses: dict[str, Sense] = {}
         for entry, papers, spelling in found:
@@ -150,12 +133,12 @@ class _Assigner:
         """A paper may be the origin of an established name, or only seem to propose it."""
         coiners, users = self._coiners[name], self._users[name]
         unplaced = [one for one in coiners if set(map(self._synonyms.name, one.names)) == {name}]
-        is_phrase = any(" " in form for form in self._forms[name])
-        if is_phrase and not known and sum(not one.entity.named for one in users) >= ESTABLISHED:
+        is_phrase = any(" " in form for form in self._forms(name))
+        if is_phrase and not known and sum(not one.named for one in users) >= ESTABLISHED:
             users += [one for one in unplaced if not one.short_forms]
             coiners[:] = [one for one in coiners if one.short_forms or one not in unplaced]
         for sense in known:
-            fitting = [one for one in unplaced if confusable(one.entity.type, sense.type)]
+            fitting = [one for one in unplaced if confusable(one.type, sense.type)]
             for one in (
                 self._same_phrase(fitting, sense) if is_phrase else self._origin(fitting, sense)
             ):
@@ -178,7 +161,7 @@ class _Assigner:
             return self._contexts.overlap(sense.known_keywords, self._contexts.of(one.paper))
 
         def needed(one: Occurrence) -> float:
-            return CLEAR_OVERLAP + SOME_OVERLAP * (one.entity.type != sense.type)
+            return CLEAR_OVERLAP + SOME_OVERLAP * (one.type != sense.type)
 
         likely = [
             one
@@ -193,11 +176,11 @@ class _Assigner:
             if one.node:
                 sense = senses.setdefault(one.node, Sense(one.node))
                 sense.examples.append(one)
-                sense.types[one.entity.type] += 1
+                sense.types[one.type] += 1
                 sense.spellings |= one.spellings
                 sense.papers += 1
         options = list(senses.values())
-        own_stems = stems(" ".join(self._forms[name])) if options else set()
+        own_stems = stems(" ".join(self._forms(name))) if options else set()
         for kind, users in by_kind(name, self._users[name], options).items():
             disambiguator = Disambiguator(name, kind, users, options, self._contexts, own_stems)
             for one in users:

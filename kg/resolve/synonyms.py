@@ -2,70 +2,129 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import permutations
+
+import msgspec
 
 from kg.resolve.lexicon import Entry, Lexicon
-from kg.resolve.occurrences import Occurrence
+from kg.resolve.tallies import Tallies
 from kg.store.sets import DisjointSets
-from kg.text.names import parts, singular, spelling_key
-from kg.text.wording import NAMING, wording_key
+from kg.text.names import name_words, parts, singular, spelling_key
+from kg.text.wording import NAMING, initialisms, wording_key
 
 _CLEAR_MAJORITY = 0.85
 _FEWEST_PAPERS = 3
 _RIVALS = 8  # a long form is compared with an acronym's commonest few, not with all
-_ORDER_FREE = ("Benchmark", "Metric")
 _MARKS = re.compile(r"\d[\d.]*|[^a-z|]")
 
 
-class Synonyms:
-    """Gives each form the key of its name."""
+class Form(msgspec.Struct, gc=False, array_like=True):
+    """What is worked out once for a form, and what was last decided of it."""
 
-    def __init__(self, occurrences: list[Occurrence], lexicon: Lexicon) -> None:
+    spelling: str
+    wording: str
+    words: str  # those of several, any of which may be an acronym that `wording` spells out
+    initialisms: tuple[str, ...]
+    halves: tuple[str, ...]  # the spelling keys of a proper name's two words
+    name: str = ""
+    reason: str = ""  # for a join that the keys do not show
+    preferred: str | None = None  # what naming.toml says that the name is shown by
+
+
+def _new_form(form: str, long_forms: Mapping[str, str]) -> Form:
+    words, halves = name_words(form), re.split("[ /-]", form)
+    return Form(
+        spelling_key(form),
+        wording_key(form, long_forms),
+        " ".join(map(singular, words)) if len(words) > 1 else "",
+        tuple(initialisms(form)),
+        tuple(map(spelling_key, halves)) if len(halves) == 2 and not form.islower() else (),
+    )
+
+
+class Synonyms:
+    """Gives each form the key of its name. It brings an earlier run's `forms` up to date."""
+
+    def __init__(
+        self,
+        tallies: Tallies,
+        lexicon: Lexicon,
+        forms: dict[str, Form],
+        long_forms: Mapping[str, str],
+    ) -> None:
+        self._lexicon, self.forms = lexicon, forms
         self._sets: DisjointSets[str] = DisjointSets()
-        self.reasons: dict[str, str] = {}  # by spelling key, for joins that the keys do not show
-        shapes = Counter((one.names, one.short_forms) for one in occurrences)
-        forms = sorted({form for names, short_forms in shapes for form in names + short_forms})
-        definitions = _definitions(shapes)
-        self._long_forms = _sure_long_forms(definitions, lexicon)
-        keys = {form: self.keys(form) for form in forms}
-        for spelling, wording in keys.values():
-            self._sets.join(spelling, wording)
+        self._reasons: dict[str, str] = {}
+        self.changed: set[str] = set()  # the names that differ in any way from the earlier run's
+        definitions: dict[str, Counter[str]] = defaultdict(Counter)
+        for (short, long), papers in tallies.definitions.items():
+            definitions[short][long] = papers
+        self.long_forms = _sure_long_forms(definitions, lexicon)
+        self._renew_forms(tallies.forms(), long_forms)
+        for form in forms.values():
+            if form.spelling != form.wording:
+                self._sets.join(form.spelling, form.wording)
         for name, others in NAMING["same"].items():
             for other in others:
-                self._sets.join(self.keys(name)[1], self.keys(other)[1])
+                self._sets.join(self._wording(name), self._wording(other))
         self._join_rewordings(definitions)
-        self._join_coreferent(shapes)
-        self._join_swapped(occurrences)
-        self._name = {form: self._sets.find(spelling) for form, (spelling, _) in keys.items()}
-        self._preferred = {self._sets.find(self.keys(name)[1]): name for name in NAMING["same"]}
-        self._entries: dict[str, dict[str, Entry]] = defaultdict(dict)
-        for form, own_keys in keys.items():
-            for key in own_keys:
-                for entry in lexicon.by_key.get(key, ()):
-                    self._entries[self._name[form]][entry.id] = entry
-
-    def keys(self, form: str) -> tuple[str, str]:
-        return spelling_key(form), wording_key(form, self._long_forms)
+        self._join_coreferent(tallies)
+        self._join_swapped(tallies.order_free)
+        self._give_names()
+        self._spelt: dict[str, list[str]] = defaultdict(list)
+        for text, form in forms.items():
+            self._spelt[form.name].append(text)
 
     def name(self, form: str) -> str:
-        return self._name[form]
+        return self.forms[form].name
 
-    def preferred(self, form: str) -> str | None:
-        """What naming.toml says that this name is shown by."""
-        return self._preferred.get(self._name[form])
+    def forms_of(self, name: str) -> list[str]:
+        return self._spelt.get(name, [])
+
+    def keys(self, form: str) -> tuple[str, str]:
+        return self.forms[form].spelling, self.forms[form].wording
 
     def entries(self, name: str) -> list[Entry]:
         """The lexicon's entries that have it as a full name, the commonest first."""
-        found = self._entries.get(name, {})
+        keys = (key for form in self.forms_of(name) for key in self.keys(form))
+        found = {entry.id: entry for key in keys for entry in self._lexicon.by_key.get(key, ())}
         return sorted(found.values(), key=lambda entry: (-entry.papers, entry.id))
+
+    def _wording(self, form: str) -> str:
+        return wording_key(form, self.long_forms)
+
+    def _renew_forms(self, present: set[str], long_forms: Mapping[str, str]) -> None:
+        stale = self.forms.keys() - present
+        if reread := {short for short, _ in long_forms.items() ^ self.long_forms.items()}:
+            stale.update(
+                text
+                for text, form in self.forms.items()
+                if not reread.isdisjoint(form.words.split())
+            )
+        self.changed.update(self.forms.pop(text).name for text in stale)
+        for text in present.difference(self.forms):
+            self.forms[text] = _new_form(text, self.long_forms)
+
+    def _give_names(self) -> None:
+        roots = self._sets.roots()
+        preferred = {self._sets.find(self._wording(name)): name for name in NAMING["same"]}
+        for form in self.forms.values():
+            name = roots.get(form.spelling, form.spelling)
+            decided = name, self._reasons.get(form.spelling, ""), preferred.get(name)
+            if decided != (form.name, form.reason, form.preferred):
+                self.changed.update((form.name, name))
+                form.name, form.reason, form.preferred = decided
 
     def _join(self, form: str, other: str, reason: str) -> None:
         if self._sets.find(spelling_key(form)) != self._sets.find(spelling_key(other)):
             self._sets.join(spelling_key(form), spelling_key(other))
-            self.reasons.setdefault(spelling_key(form), reason)
+            self._reasons.setdefault(spelling_key(form), reason)
 
     def _join_rewordings(self, definitions: dict[str, Counter[str]]) -> None:
         for short, long_forms in sorted(definitions.items()):
+            if len(long_forms) == 1:
+                continue
             ranked = [(form, parts(form)) for form in _commonest_first(long_forms)]
             for place, (form, words) in enumerate(ranked):
                 for usual, usual_words in ranked[: min(place, _RIVALS)]:
@@ -75,34 +134,38 @@ class Synonyms:
                         )
                         break
 
-    def _join_swapped(self, occurrences: list[Occurrence]) -> None:
+    def _join_swapped(self, forms: Iterable[str]) -> None:
         """DVS-CIFAR10 is CIFAR10-DVS. Among methods the order matters: Diffusion-DPO."""
-        forms = {
-            form for one in occurrences if one.entity.type in _ORDER_FREE for form in one.names
-        }
-        halves = {form: tuple(map(spelling_key, re.split("[ /-]", form))) for form in sorted(forms)}
-        spelt = {
-            pair: form for form, pair in halves.items() if len(pair) == 2 and not form.islower()
-        }
+        in_halves = sorted(form for form in forms if self.forms[form].halves)
+        spelt = {self.forms[form].halves: form for form in in_halves}
         for pair, form in spelt.items():
             if other := spelt.get(pair[::-1]):
                 self._join(form, other, f'"{other}" in another order')
 
-    def _join_coreferent(self, shapes: Counter[tuple[tuple[str, ...], tuple[str, ...]]]) -> None:
+    def _join_coreferent(self, tallies: Tallies) -> None:
         """A name that mostly stands beside a commoner one, for the same thing, is that thing's."""
-        papers: Counter[str] = Counter()
+        roots = self._sets.roots()
+
+        def root_of(form: str) -> str:
+            key = self.forms[form].spelling
+            return roots.get(key, key)
+
         together: Counter[tuple[str, str]] = Counter()
+        for names, count in tallies.together.items():
+            for pair in permutations(set(map(root_of, names)), 2):
+                together[pair] += count
+        pairs = {pair: count for pair, count in together.items() if count >= _FEWEST_PAPERS}
+        paired = {root for root, _ in pairs}
+        alone = {(form,): count for form, count in tallies.alone.items() if root_of(form) in paired}
+        papers: Counter[str] = Counter()
         spelt: dict[str, str] = {}
-        for (names, _), count in sorted(shapes.items()):
-            roots = {self._sets.find(spelling_key(form)): form for form in names}
-            spelt |= roots
-            for root in roots:
+        for names, count in sorted((alone | tallies.together).items()):
+            for root, form in {root_of(form): form for form in names}.items():
                 papers[root] += count
-                for other in roots.keys() - {root}:
-                    together[root, other] += count
-        for (rare, common), count in sorted(together.items()):
+                spelt[root] = form
+        for (rare, common), count in sorted(pairs.items()):
             if (
-                count >= max(_FEWEST_PAPERS, papers[rare] / 2)
+                count >= papers[rare] / 2
                 and papers[rare] <= papers[common]
                 and len(rare) > 5
                 and _MARKS.findall(rare) == _MARKS.findall(common)
@@ -116,19 +179,6 @@ def _commonest_first(counts: Counter[str]) -> list[str]:
     return sorted(counts, key=lambda form: (-counts[form], form))
 
 
-def _definitions(
-    shapes: Counter[tuple[tuple[str, ...], tuple[str, ...]]],
-) -> dict[str, Counter[str]]:
-    """For each acronym, how many papers give it each long form."""
-    definitions: dict[str, Counter[str]] = defaultdict(Counter)
-    for (names, short_forms), papers in shapes.items():
-        long_forms = {" ".join(parts(name)) for name in names}
-        if len(long_forms) == 1:
-            for short in set(map(singular, short_forms)):
-                definitions[short][long_forms.copy().pop()] += papers
-    return definitions
-
-
 def _sure_long_forms(definitions: dict[str, Counter[str]], lexicon: Lexicon) -> dict[str, str]:
     """Acronyms that all but always mean one thing, and so can be read inside other names."""
     sure = {}
@@ -139,6 +189,8 @@ def _sure_long_forms(definitions: dict[str, Counter[str]], lexicon: Lexicon) -> 
             )
         else:
             counts = definitions[short]
+        if counts.total() < _FEWEST_PAPERS:
+            continue
         usual = _commonest_first(counts)[0]
         alike = sum(
             papers

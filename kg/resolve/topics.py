@@ -1,10 +1,13 @@
 """The topics that have papers, and their areas, as nodes and edges."""
 
-from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 
-from kg.records import Edge, Extraction, FoundTopic, Node, Paper
+from kg.records import FoundTopic, Node
 from kg.resolve.ids import unused
 from kg.schema import TOPICS
+from kg.store.parts import Part
+
+TOPIC = "topic:"
 
 
 def known_topics(found: tuple[FoundTopic, ...]) -> tuple[FoundTopic, ...]:
@@ -12,26 +15,21 @@ def known_topics(found: tuple[FoundTopic, ...]) -> tuple[FoundTopic, ...]:
     return tuple(topic for topic in found if topic.id in TOPICS)
 
 
-def topic_graph(
-    papers: list[tuple[Paper, Extraction]], taken: set[str]
-) -> tuple[list[Node], list[Edge]]:
-    filed = [(paper.id, topic) for paper, found in papers for topic in known_topics(found.topics)]
-    members: dict[str, set[str]] = defaultdict(set)
-    for paper, topic in filed:
-        for holder in filter(None, (topic.id, TOPICS[topic.id].area)):
-            members[holder].add(paper)
-    ids = {topic: unused(f"topic:{topic}", taken, topic) for topic in sorted(members)}
-    nodes = [
-        Node(own_id, "Topic", {"name": TOPICS[topic].name, "papers": len(members[topic])})
-        for topic, own_id in ids.items()
-    ]
-    edges = [
-        Edge(paper, "IN_TOPIC", ids[topic.id], {"confidence": topic.confidence})
-        for paper, topic in filed
-    ]
-    edges += [
-        Edge(own_id, "PART_OF", ids[area], {})
-        for topic, own_id in ids.items()
-        if (area := TOPICS[topic].area)
-    ]
-    return nodes, edges
+def topic_id(topic: str, is_taken: Callable[[str], bool]) -> str:
+    return unused(TOPIC + topic, is_taken, topic)
+
+
+def topic_counts(found: tuple[FoundTopic, ...]) -> dict[str, int]:
+    """What a paper adds to the graph's counts: itself, to each of its topics and their areas."""
+    holders = (holder for one in known_topics(found) for holder in (one.id, TOPICS[one.id].area))
+    return {TOPIC + holder: 1 for holder in holders if holder}
+
+
+def topic_parts(counts: Mapping[str, int], is_taken: Callable[[str], bool]) -> Iterator[Part]:
+    for topic in TOPICS.values():
+        if papers := counts.get(TOPIC + topic.id):
+            own_id = topic_id(topic.id, is_taken)
+            part = Part([Node(own_id, "Topic", {"name": topic.name, "papers": papers})])
+            if topic.area:
+                part.link(own_id, "PART_OF", topic_id(topic.area, is_taken), "Topic")
+            yield part

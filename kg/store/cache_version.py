@@ -11,7 +11,8 @@ from kg.store.identity import digest
 
 
 def version_of(store: Store) -> str:
-    return f"v-{digest(store.setting('revision') + _code_version())}"
+    """Up to its last hyphen, it is the same for all graphs that this code has joined."""
+    return f"v-{_code_version()[:12]}-{digest(store.setting('revision'))[:16]}"
 
 
 @cache

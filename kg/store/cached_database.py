@@ -1,28 +1,35 @@
 """A cache that is an SQLite file, so that a look-up loads nothing."""
 
+import shutil
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from kg.errors import KGError
-from kg.records import GraphData
-from kg.store.snapshot import Snapshot, collector_paused
 
 
-def database_file(
-    snapshot: Snapshot, name: str, fill: Callable[[sqlite3.Connection, GraphData], None]
-) -> Path:
-    def write(path: Path) -> None:
-        try:
-            with collector_paused(), closing(sqlite3.connect(path)) as database:
-                database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
-                fill(database, snapshot.data)
-                database.commit()
-        except sqlite3.Error as error:
-            raise OSError(str(error)) from error
+@contextmanager
+def new_database(scratch: Path, earlier: Path | None = None) -> Iterator[sqlite3.Connection]:
+    """Empty, or a copy of `earlier`. It needs no journal, since a failed one is thrown away."""
+    if earlier:
+        shutil.copyfile(earlier, scratch)
+    else:
+        scratch.write_bytes(b"")
+    try:
+        with closing(sqlite3.connect(scratch)) as database:
+            database.executescript(
+                "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536;"
+            )
+            yield database
+            database.commit()
+    except sqlite3.Error as error:
+        raise OSError(str(error)) from error
 
-    return snapshot.cached(name, write)
+
+def read_only(path: Path) -> sqlite3.Connection:
+    """A cache that has been dropped meanwhile must not come back as an empty file."""
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 The format is described in docs/architecture.md.
 """
 
+import hashlib
 import json
 import os
 import re
@@ -17,9 +18,10 @@ from pathlib import Path
 
 from kg.errors import KGError
 from kg.files.atomic import replacing
-from kg.records import Extraction, Paper
+from kg.records import Contents, Extraction, Paper
 from kg.store import format_1
 from kg.store.identity import digest
+from kg.store.marks import marks_of
 from kg.store.merging import Held
 from kg.store.serialization import dump_extraction, dump_held, load_extraction, load_held
 
@@ -32,6 +34,7 @@ _counting_users = threading.Lock()
 _PAPERS = [
     "CREATE TABLE papers (id TEXT PRIMARY KEY, source TEXT, text_hash TEXT, paper TEXT)",
     "CREATE INDEX papers_by_text ON papers (text_hash)",
+    "CREATE TABLE marks (mark INT, id TEXT, PRIMARY KEY (mark, id)) WITHOUT ROWID",
 ]
 _TABLES = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -60,7 +63,7 @@ class Store:
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
             self._check_length()
-            if self._pragma("user_version") == 1:
+            if not self._has_marks():
                 self._migrate()
             yield
 
@@ -73,13 +76,17 @@ class Store:
             raise _damaged(self._path, "cut short")
 
     def _migrate(self) -> None:
-        held = self.held()
+        held, is_format_1 = self.held(), self._pragma("user_version") == 1
         texts = [text for (text,) in self._db.execute("SELECT text_hash FROM papers")]
         for statement in ("DROP TABLE papers", *_PAPERS, f"PRAGMA user_version = {FORMAT}"):
             self._db.execute(statement)
         self._insert(held)
         self._forget(texts)
-        self.set(format_1.MODEL_SETTING, self.setting("model"))
+        if is_format_1:
+            self.set(format_1.MODEL_SETTING, self.setting("model"))
+
+    def _has_marks(self) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'marks'").fetchone())
 
     def is_outdated(self) -> bool:
         """Whether its facts are still those of a model that knew only the parts of format 1."""
@@ -121,31 +128,63 @@ class Store:
 
     def held(self) -> list[Held]:
         """In the order of their ids."""
-        with self._parsing():
-            if self._pragma("user_version") == 1:
+        if self._pragma("user_version") == 1:
+            with self._parsing():
                 return format_1.held_papers(self._db)
-            rows = self._db.execute("SELECT id, source, paper FROM papers")
-            return sorted(starmap(load_held, rows), key=lambda one: one.id)
+        return sorted(self._where("true"), key=lambda one: one.id)
+
+    def held_near(self, marks: Iterable[int], sources: Iterable[str] = ()) -> list[Held]:
+        """Those with these marks or from these sources, and all that share a mark with them."""
+        if not self._has_marks():
+            return self.held()
+        found = self._where("source IN (SELECT value FROM json_each(?))", json.dumps([*sources]))
+        near, waiting, followed = dict[str, Held](), set(marks), set[int]()
+        while found or waiting:
+            near |= {one.id: one for one in found}
+            waiting = waiting.union(*map(_marks, found)) - followed
+            sql = "SELECT id FROM marks WHERE mark IN (SELECT value FROM json_each(?))"
+            ids = {own_id for (own_id,) in self._db.execute(sql, [json.dumps([*waiting])])}
+            found = [one for new in ids.difference(near) for one in self._where("id = ?", new)]
+            followed, waiting = followed | waiting, set()
+        return sorted(near.values(), key=lambda one: one.id)
+
+    def _where(self, condition: str, *values: str) -> list[Held]:
+        with self._parsing():
+            sql = f"SELECT id, source, paper FROM papers WHERE {condition}"
+            return list(starmap(load_held, self._db.execute(sql, values)))
 
     def papers(self) -> list[tuple[Paper, Extraction]]:
         """Each under the id that it has in the graph."""
-        return self.contents()[0]
+        model = self.setting("model")
+        return [(one.with_id, self._extraction(one.paper, model)) for one in self.held()]
 
-    def contents(self) -> tuple[list[tuple[Paper, Extraction]], list[str], dict[str, str]]:
-        """The papers, the corrections, and where each former id of a paper leads now."""
-        held, model = self.held(), self.setting("model")
-        current = {one.id for one in held}
-        former = {old: one.id for one in held for old in one.other_ids if old not in current}
-        with self._parsing():
-            papers = [(one.with_id, self._extraction(one.paper, model)) for one in held]
-            return papers, list(self.corrections().values()), former
+    def contents(self) -> Contents:
+        """It reads on from this store, and so holds only within one transaction."""
+        model, corrections = self.setting("model"), list(self.corrections().values())
+        if self._pragma("user_version") == 1:
+            return Contents.of(self.papers(), corrections, _former_ids(self.held()))
+
+        def record(own_id: str) -> tuple[Paper, Extraction]:
+            [one] = self._where("id = ?", own_id)
+            return one.with_id, self._extraction(one.paper, model)
+
+        rows = self._db.execute(
+            """SELECT id, CAST(paper || coalesce(extraction, '') AS BLOB) FROM papers
+            LEFT JOIN extractions ON papers.text_hash = extractions.text_hash AND model = ?""",
+            [model],
+        )
+        stamps = {own_id: hashlib.sha256(both).hexdigest()[:24] for own_id, both in rows}
+        renamed = self._where("instr(paper, 'other_ids')") if corrections else []
+        former = {old: new for old, new in _former_ids(renamed).items() if old not in stamps}
+        return Contents(stamps, record, corrections, former)
 
     def _extraction(self, paper: Paper, model: str) -> Extraction:
         found = self._db.execute(
             "SELECT extraction FROM extractions WHERE text_hash = ? AND model = ?",
             [digest(paper.text), model],
         ).fetchone()
-        return load_extraction(*found) if found else Extraction()
+        with self._parsing():
+            return load_extraction(*found) if found else Extraction()
 
     @contextmanager
     def _parsing(self) -> Iterator[None]:
@@ -154,14 +193,21 @@ class Store:
         except (ValueError, TypeError, LookupError) as error:
             raise _damaged(self._path, "damaged") from error
 
-    def unextracted(self, papers: list[Held], model: str) -> dict[str, Held]:
-        """Those that the model has yet to read, by the hashes of their texts."""
+    def count_papers(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM papers").fetchone()[0])
+
+    def unextracted(self, before: list[Held], after: list[Held], model: str) -> dict[str, Held]:
+        """Those that the model has yet to read after such a `replace`, by their texts' hashes."""
         rows = self._db.execute("SELECT text_hash FROM extractions WHERE model = ?", [model])
-        done = {text for (text,) in rows}
-        return {text: one for one in papers if (text := digest(one.paper.text)) not in done}
+        done, replaced = {text for (text,) in rows}, {one.id for one in before}
+        if self._has_marks():  # or `before` is all
+            unread = """rowid IN (SELECT rowid FROM papers WHERE text_hash NOT IN
+                (SELECT text_hash FROM extractions WHERE model = ?))"""
+            after = after + [one for one in self._where(unread, model) if one.id not in replaced]
+        return {text: one for one in after if (text := digest(one.paper.text)) not in done}
 
     def save_extractions(self, model: str, found: Iterable[tuple[str, Extraction]]) -> None:
-        """They become part of the graph only when `hold` adds their papers."""
+        """They become part of the graph only when `replace` adds their papers."""
         rows = [(text_hash, model, dump_extraction(one)) for text_hash, one in found]
         if rows:
             with self.changing():
@@ -171,11 +217,12 @@ class Store:
                 if failed_before and model == self.setting("model"):
                     self._mark_changed()
 
-    def hold(self, papers: list[Held]) -> None:
-        """Make these the graph's papers, writing only what differs."""
-        before = set(self.held())
-        gone, new = before.difference(papers), [one for one in papers if one not in before]
+    def replace(self, before: list[Held], after: list[Held]) -> None:
+        """Put some papers in the place of others, writing only what differs."""
+        unchanged = set(before).intersection(after)
+        gone, new = ([one for one in some if one not in unchanged] for some in (before, after))
         self._db.executemany("DELETE FROM papers WHERE id = ?", [[one.id] for one in gone])
+        self._db.executemany("DELETE FROM marks WHERE mark = ? AND id = ?", _marked(gone))
         self._insert(new)
         self._forget(digest(one.paper.text) for one in gone)
         shown = ({(one.with_id, one.other_ids) for one in some} for some in (gone, new))
@@ -193,6 +240,7 @@ class Store:
             "INSERT INTO papers (id, source, text_hash, paper) VALUES (?, ?, ?, ?)",
             ((one.id, one.source, digest(one.paper.text), dump_held(one)) for one in papers),
         )
+        self._db.executemany("INSERT INTO marks VALUES (?, ?)", _marked(papers))
 
     def _forget(self, texts: Iterable[str]) -> None:
         """Only these texts' extractions: others without a paper await a build that was cut off."""
@@ -201,6 +249,19 @@ class Store:
             AND NOT EXISTS (SELECT 1 FROM papers WHERE text_hash = :text)""",
             [{"text": text} for text in texts],
         )
+
+
+def _marks(one: Held) -> set[int]:
+    return marks_of(one.paper, (one.id, *one.other_ids))
+
+
+def _marked(papers: list[Held]) -> list[tuple[int, str]]:
+    return sorted((mark, one.id) for one in papers for mark in _marks(one))
+
+
+def _former_ids(papers: list[Held]) -> dict[str, str]:
+    ids, in_order = {one.id for one in papers}, sorted(papers, key=lambda one: one.id)
+    return {old: one.id for one in in_order for old in one.other_ids if old not in ids}
 
 
 def _damaged(path: Path, how: str) -> KGError:

@@ -20,13 +20,13 @@ def _possible_ids(paper: Paper) -> list[str]:
     return list(dict.fromkeys(filter(None, (paper.id, (paper.doi or "").lower(), paper.arxiv))))
 
 
-def _text_id(paper: Paper) -> str:
+def text_id(paper: Paper) -> str:
     return f"text-{wording(paper.text)[:12]}"
 
 
 def paper_id(paper: Paper) -> str:
     """The id that the input gives; failing that the DOI, the arXiv id, or a hash of the text."""
-    return next(iter(_possible_ids(paper)), None) or _text_id(paper)
+    return next(iter(_possible_ids(paper)), None) or text_id(paper)
 
 
 def distinct_ids(papers: list[Paper]) -> list[str]:
@@ -36,7 +36,7 @@ def distinct_ids(papers: list[Paper]) -> list[str]:
     for paper in papers:
         chosen = paper.id or next((one for one in _possible_ids(paper) if uses[one] == 1), "")
         if not chosen:
-            chosen = _text_id(paper)
+            chosen = text_id(paper)
             while chosen in uses:
                 chosen += "-2"
             uses[chosen] = 1

@@ -2,19 +2,23 @@
 
 import re
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 from kg.errors import KGError
-from kg.records import GraphData, Node
+from kg.records import Node
 from kg.schema import ENTITY_TYPES, TOPICS, Topic, topic_named
-from kg.store.cached_database import database_file, open_database
+from kg.store.cached_database import new_database, open_database
+from kg.store.parts import Part, Parts, Section
 from kg.store.snapshot import Snapshot
 from kg.text.names import spelling_key
 from kg.text.suggestions import keyed_suggestion
+
+_TABLE = """CREATE TABLE IF NOT EXISTS names
+    (key TEXT, spelling TEXT, id TEXT, type TEXT, name TEXT, papers INT)"""
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,8 @@ class Names:
 
     def _spellings(self, types: Collection[str]) -> Iterator[tuple[str, str]]:
         rows = self._index.execute(
-            "SELECT key, spelling, type, papers FROM names ORDER BY papers DESC, rowid"
+            """SELECT key, spelling, type, papers FROM names
+            ORDER BY papers DESC, type = 'Topic', type = 'Paper', id, rowid"""
         )
         return (
             (key, spelling)
@@ -111,44 +116,54 @@ def _in_words(types: Collection[str]) -> str:
     return " or ".join(types).lower()
 
 
-def _index_rows(data: GraphData) -> Iterator[tuple[str, str, str, str, str, int]]:
+def _other_names(part: Part) -> list[str]:
     """A paper goes by its title, its identifiers and the proper names that it introduces."""
-    named = {node.id: node for node in data.nodes if node.properties.get("named")}
-    introduced: dict[str, list[str]] = {}
-    for edge in data.edges:
-        if edge.type == "PROPOSES" and edge.target in named:
-            introduced.setdefault(edge.source, []).extend(edge.properties["forms"])
-    held = {node.label for node in data.nodes if node.type == "Topic"}
-    empty = (topic for topic in TOPICS.values() if topic.name not in held)
-    absent = (Node(f"topic:{topic.id}", "Topic", {"name": topic.name}) for topic in empty)
-    for node in chain(data.nodes, absent):
+    node = part.nodes[0]
+    known = node.properties
+    if node.type == "Topic":
+        return short_names(topic_named(known["name"]))
+    if node.type != "Paper":
+        return list(known["aliases"])
+    return [known[key] for key in ("doi", "arxiv", "citekey") if key in known] + part.introduced
+
+
+def _rows(parts: Iterable[Part]) -> Iterator[tuple[str, str, str, str, str, int]]:
+    for part in parts:
+        node = part.nodes[0]
         known = node.properties
-        if node.type == "Paper":
-            others = [known[key] for key in ("doi", "arxiv", "citekey") if key in known]
-            others += introduced.get(node.id, [])
-        elif node.type in ENTITY_TYPES:
-            others = known["aliases"]
-        elif node.type == "Topic":
-            others = short_names(topic_named(known["name"]))
-        else:
-            continue
-        for spelling in dict.fromkeys([known["name"], *others]):
+        for spelling in dict.fromkeys([known["name"], *_other_names(part)]):
             for key in dict.fromkeys(_keys(spelling)):
                 # An unnamed method has no spelling, so that only its whole name leads to it.
                 shown = "" if known.get("anonymous") else spelling
                 yield key, shown, node.id, node.type, known["name"], known.get("papers", 0)
 
 
-def _fill(index: sqlite3.Connection, data: GraphData) -> None:
-    index.execute(
-        "CREATE TABLE names (key TEXT, spelling TEXT, id TEXT, type TEXT, name TEXT, papers INT)"
-    )
-    index.executemany("INSERT INTO names VALUES (?, ?, ?, ?, ?, ?)", _index_rows(data))
-    index.executescript("CREATE INDEX by_key ON names (key); CREATE INDEX by_id ON names (id);")
+def _every_topic(parts: Parts) -> list[Part]:
+    held = {part.nodes[0].label: part for part in parts.changed(Section.TOPIC)}
+    return [
+        held.get(topic.name) or Part([Node(f"topic:{topic.id}", "Topic", {"name": topic.name})])
+        for topic in TOPICS.values()
+    ]
+
+
+def _catch_up(scratch: Path, parts: Parts, since: int, earlier: Path | None) -> None:
+    with new_database(scratch, earlier) as index:
+        index.execute(_TABLE)
+        if earlier:
+            ids = parts.changed_ids(since)
+            for section, kind in ((Section.ENTITY, "!="), (Section.PAPER, "=")):
+                sql = f"DELETE FROM names WHERE id = ? AND type {kind} 'Paper'"
+                index.executemany(sql, zip(ids[section]))
+            index.execute("DELETE FROM names WHERE type = 'Topic'")
+        changed = (parts.changed(section, since) for section in (Section.ENTITY, Section.PAPER))
+        rows = _rows(chain(*changed, _every_topic(parts)))
+        index.executemany("INSERT INTO names VALUES (?, ?, ?, ?, ?, ?)", rows)
+        for column in ("key", "id"):
+            index.execute(f"CREATE INDEX IF NOT EXISTS by_{column} ON names ({column})")
 
 
 def names_file(snapshot: Snapshot) -> Path:
-    return database_file(snapshot, "names.sqlite", _fill)
+    return snapshot.caught_up("names.sqlite", _catch_up)
 
 
 @contextmanager

@@ -19,6 +19,10 @@ class DisjointSets(Generic[Member]):
             self._parent[member], member = root, self._parent[member]
         return root
 
+    def roots(self) -> dict[Member, Member]:
+        """Of each member that is not a root itself."""
+        return {member: self.find(member) for member in self._parent}
+
     def join(self, one: Member, other: Member) -> None:
         least, most = sorted((self.find(one), self.find(other)))
         if least != most:

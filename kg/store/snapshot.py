@@ -5,19 +5,30 @@ import math
 import os
 import shlex
 import shutil
+import sqlite3
 import tempfile
 import time
 import weakref
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
 from kg.errors import KGError
 from kg.files.atomic import replacing
 from kg.records import GraphData
+from kg.store.cached_database import new_database, read_only
+from kg.store.parts import Parts
+
+Read = TypeVar("Read")
+# Writes a file from the parts that changed since an edition, and that edition's file if it has one.
+CatchUp = Callable[[Path, Parts, int, Path | None], None]
+
+_JOINED = "joined.sqlite"
+_UNREADABLE = (sqlite3.Error, msgspec.DecodeError)
 
 
 def cache_folder(graph: Path) -> Path:
@@ -68,14 +79,17 @@ def collector_paused() -> Iterator[None]:
 
 
 class Snapshot:
-    """`graph_id` stays as a graph grows; `version` changes with its content or our code."""
+    """`graph_id` stays as a graph grows; `version` changes with its content or our code.
+
+    `join` brings a database, empty or joined for another version, to this one.
+    """
 
     def __init__(
         self,
         graph: Path,
         graph_id: str,
         version: str,
-        resolve: Callable[[], GraphData],
+        join: Callable[[sqlite3.Connection], None],
         is_outdated: bool = False,
         model: str = "",
     ) -> None:
@@ -83,7 +97,7 @@ class Snapshot:
         self.version = version
         self.model = model  # the hash of the weights that read the papers
         self._graph = graph
-        self._resolve = resolve
+        self._join = join
         self._is_outdated = is_outdated
 
     @property
@@ -94,18 +108,64 @@ class Snapshot:
     @cached_property
     def data(self) -> GraphData:
         """The whole graph. Slow for a large one: what must start quickly uses `cached`."""
-        made: list[GraphData] = []
+        return self.joined(Parts.whole)
 
-        def write(path: Path) -> None:
-            made.append(self._resolve())
-            path.write_bytes(msgspec.msgpack.encode(made[0]))
-
+    def joined(self, read: Callable[[Parts], Read]) -> Read:
+        """What `read` makes of the joined graph, which is held in memory if the disk fails."""
         with collector_paused():
-            with suppress(KGError, OSError, msgspec.DecodeError):  # a full disk, a damaged file
-                saved = self.cached("graph.msgpack", write)
-                if not made:
-                    return msgspec.msgpack.decode(saved.read_bytes(), type=GraphData)
-            return made[0] if made else self._resolve()
+            if file := self._joined_file:
+                with suppress(*_UNREADABLE), closing(read_only(file)) as database:
+                    return read(Parts(database))
+                with suppress(OSError):
+                    file.unlink()
+                self._joined_file = None
+            return read(Parts(self._joined_in_memory))
+
+    @cached_property
+    def _joined_file(self) -> Path | None:
+        with suppress(KGError, OSError):
+            return self.cached(_JOINED, self._write_joined)
+        return None
+
+    @cached_property
+    def _joined_in_memory(self) -> sqlite3.Connection:
+        database = sqlite3.connect(":memory:", check_same_thread=False)
+        weakref.finalize(self, database.close)
+        self._join(database)
+        return database
+
+    def _write_joined(self, scratch: Path) -> None:
+        same_code = f"{self.version.rpartition('-')[0]}-*/{_JOINED}"
+        with suppress(OSError, *_UNREADABLE):  # it may be damaged, or be dropped meanwhile
+            others = cache_folder(self._graph).glob(same_code)
+            if earlier := max(others, key=os.path.getmtime, default=None):
+                with new_database(scratch, earlier) as database:
+                    self._join(database)
+                    _hand_on(earlier.parent, scratch.parent, Parts(database).editions())
+                return
+        with new_database(scratch) as database:
+            self._join(database)
+
+    def caught_up(self, name: str, write: CatchUp) -> Path:
+        """As `cached`, for a file that can be made from an earlier one and what has changed."""
+
+        def catch_up(scratch: Path, parts: Parts) -> None:
+            editions = parts.editions()
+            found = (scratch.with_name(f"{version}.{name}") for version in editions)
+            earlier = [file for file in found if file.exists()]
+            try:
+                for file in earlier:
+                    with suppress(KGError, OSError):  # it is damaged
+                        return write(scratch, parts, editions[file.name.partition(".")[0]], file)
+                return write(scratch, parts, 0, None)
+            finally:
+                for file in earlier:
+                    with suppress(OSError):
+                        file.unlink()
+
+        return self.cached(
+            f"{self.version}.{name}", lambda scratch: self.joined(partial(catch_up, scratch))
+        )
 
     def cached(self, name: str, write: Callable[[Path], None]) -> Path:
         """The file `name` for this state of the graph; `write` makes it if it is not there.
@@ -136,6 +196,15 @@ class Snapshot:
         temporary = Path(tempfile.mkdtemp(prefix="kg-"))
         weakref.finalize(self, shutil.rmtree, temporary, ignore_errors=True)
         return temporary
+
+
+def _hand_on(earlier: Path, later: Path, versions: Iterable[str]) -> None:
+    """The files that may catch up outlive their folder, however many changes no one asks about."""
+    for version in versions:
+        for file in earlier.glob(f"{version}.*"):
+            if file.suffix != ".lock":
+                with suppress(OSError):  # a file system without links
+                    os.link(file, later / file.name)
 
 
 def drop_caches(graph: Path, keep: str, unless_younger_than: float = -math.inf) -> None:

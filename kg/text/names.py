@@ -8,6 +8,7 @@ import unicodedata
 from functools import lru_cache
 
 SIZE = re.compile(r"(?:\d+x)?\d+(?:\.\d+)?[bmk]")
+LETTERS = re.compile(r"[^\W\d_]+")
 _PART = re.compile(rf"{SIZE.pattern}(?![a-z])|\d+(?:\.\d+)*|[^\W\d_]+|[+%*#@∇∞♯]")
 _WORD = re.compile(r"[^\s\-‐-―_/]+")
 _V_BEFORE_VERSION = re.compile(r"(?:(?<=[\s\-_])[vV]|(?<=[A-Za-z]{2})v|(?<=[a-z]{2})V)(?=\d)")

@@ -71,10 +71,10 @@ def test_another_model_extracts_all_again_and_going_back_costs_nothing(build, tm
 def test_a_huge_build_says_what_memory_it_will_need(build, monkeypatch, caplog):
     build(SAMPLE[:1])
     assert caplog.messages == []
-    monkeypatch.setattr(building, "_PAPERS_WORTH_A_WARNING", 3)
+    monkeypatch.setattr(building, "_PAPERS_WORTH_A_WARNING", 2)
     monkeypatch.setattr(building, "_JOINING_BYTES_A_PAPER", 2e9)
     build(SAMPLE[:3])
-    assert caplog.messages == ["Joining 3 papers will need about 6 GB of memory."]
+    assert caplog.messages == ["Joining 2 papers will need about 4 GB of memory."]
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -12,7 +12,7 @@ SAMPLE = sample_records()[:16]
 
 _CUT_OFF = """
 import os, signal, sys
-import kg.api.building, kg.api.graph, kg.store.graph_file
+import kg.api.building, kg.api.graph, kg.store.graph_file, kg.store.parts
 from kg.cli import main
 
 def die():
@@ -44,8 +44,9 @@ sys.exit(main(sys.argv[1:]))
 CUTS = {
     "killed while reading": ("kg.api.building, '_read', 1, die", 4, 12),
     "killed while extracting": ("kg.store.graph_file.Store, 'save_extractions', 2, die", 4, 8),
-    "killed before the commit": ("kg.store.graph_file.Store, 'hold', 1, die", 4, 0),
-    "killed while making caches": ("kg.api.building, 'count_graph', 1, die", 4, 0),
+    "killed before the commit": ("kg.store.graph_file.Store, 'replace', 1, die", 4, 0),
+    "killed while joining": ("kg.store.parts.Edition, 'put', 1, die", 4, 0),
+    "killed once joined": ("kg.api.building, 'count_graph', 1, die", 4, 0),
     "killed after the commit": ("kg.api.building, '_commit', 1, die", 16, 0),
     "stopped with Ctrl-C": ("kg.store.graph_file.Store, 'save_extractions', 2, press_ctrl_c", 4, 8),
     "out of disk": ("kg.store.graph_file.Store, 'save_extractions', 2, fill_disk", 4, 8),

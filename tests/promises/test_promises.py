@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 import kg
-from kg.resolve import resolve
 from kg.store.graph_file import open_store
 from tests.promises.interface import interface
+from tests.resolve.joining import resolve
 from tests.support import exported, sample_records, write_records
 
 HERE = Path(__file__).parent

@@ -6,9 +6,9 @@ import re
 import pytest
 
 from kg import Graph, KGError
-from kg.api.building import _warm
 from kg.errors import UsageError
 from kg.files.shipped import shipped
+from kg.query.cypher import embedded
 from kg.query.cypher.embedded import run_embedded
 from kg.query.cypher.statement import parameters_in
 from kg.query.questions import find_question, list_questions
@@ -134,8 +134,8 @@ def test_a_name_with_two_meanings_takes_the_commoner_and_tells_of_the_other(tmp_
     assert [row["paper_id"] for row in graph.query("who-uses", {"name": other})] == ["p2"]
 
 
-def test_a_warmed_graph_answers_without_loading_the_whole_graph(tmp_path):
-    _warm(small_graph(tmp_path / "graph.kg")._snapshot())
+def test_a_graph_answers_without_loading_the_whole_graph(tmp_path):
+    small_graph(tmp_path / "graph.kg")
     graph = Graph(tmp_path / "graph.kg")
     assert graph.query("who-uses")
     assert graph.show("DPO")
@@ -151,9 +151,10 @@ def test_an_open_graph_sees_new_papers(tmp_path):
 
 def test_a_damaged_cache_is_named(tmp_path):
     graph = small_graph(tmp_path / "graph.kg")
-    _warm(graph._snapshot())
+    graph.query("who-uses")
+    embedded._open.cache_clear()
     for name, question in [("engine.kgl", "top-tasks"), ("names.sqlite", "who-uses")]:
-        next(tmp_path.glob(f".*/*/{name}")).write_bytes(b"damaged" * 99)
+        next(tmp_path.glob(f".*/*/*.{name}")).write_bytes(b"damaged" * 99)
         with pytest.raises(KGError, match=f"{name}.*Delete this file"):
             graph.query(question)
 

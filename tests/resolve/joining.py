@@ -1,9 +1,29 @@
 """Papers that say little but their entities, joined."""
 
-from kg.resolve import resolve
+import sqlite3
+from contextlib import closing
+from types import SimpleNamespace
+
+from kg.records import Contents
+from kg.resolve import join
 from kg.resolve.lexicon import Lexicon
 from kg.schema import EDGES
+from kg.store.parts import UNFIT, Parts
 from tests.support import stated
+
+
+def resolve(records, corrections="", lexicon=None, former_ids=None):
+    texts = [corrections] if isinstance(corrections, str) else corrections
+    with closing(sqlite3.connect(":memory:")) as database:
+        join(database, Contents.of(records, texts, former_ids), "v", lexicon)
+        findings = Parts(database).findings()
+        return SimpleNamespace(
+            data=Parts(database).whole(),
+            unfit_relations=findings.counts.get(UNFIT, 0),
+            capped=findings.capped,
+            unmatched=findings.unmatched,
+            contradictions=findings.contradictions,
+        )
 
 
 def papers(*facts):

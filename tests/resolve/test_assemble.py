@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from kg.records import FoundTopic
-from kg.resolve import resolve
 from kg.resolve.harvest import harvest
 from kg.resolve.lexicon import Lexicon
 from kg.schema import TOPICS
 from tests.full_graph import FORGETTING, PAPERS, ZAPPING
+from tests.resolve.joining import resolve
 from tests.support import stated
 
 

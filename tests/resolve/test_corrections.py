@@ -1,11 +1,10 @@
 import pytest
 
 from kg.errors import KGError
-from kg.resolve import resolve
 from kg.resolve.correction_files import read_corrections
 from kg.resolve.lexicon import Lexicon
 from tests.full_graph import PAPERS
-from tests.resolve.joining import Joined
+from tests.resolve.joining import Joined, resolve
 
 FACTS = (
     "Method*|proposes|CalmD; Method*|uses|DPO; Benchmark*|uses|HarmBench; "

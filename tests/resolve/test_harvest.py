@@ -1,11 +1,8 @@
 import pytest
 
-from kg.resolve.context import Contexts
-from kg.resolve.entities import gather_entities
 from kg.resolve.harvest.duplicates import join_duplicates
-from kg.resolve.lexicon import Lexicon
-from kg.resolve.occurrences import COINED, find_occurrences
-from kg.resolve.synonyms import Synonyms
+from kg.resolve.harvest.field import Field
+from kg.resolve.occurrences import COINED
 from tests.resolve.joining import papers
 
 FOLDING, TRAFFIC = "Task|uses|protein structure folding", "Task|uses|traffic signal control"
@@ -15,15 +12,14 @@ MEMORY = "Model*|uses|Long Short-Term Memory|LSTM"
 def are_joined(*groups, coined=False):
     """Each group is a paper's facts and how many say so; its first entity starts as a node."""
     records = papers(*(facts for facts, count in groups for _ in range(count)))
-    occurrences, none = find_occurrences(records), Lexicon()
-    firsts = [one for one in occurrences if one.place == 0]
+    field = Field(records)
+    firsts = [one for one in field.occurrences if one.place == 0]
+    firsts.sort(key=lambda one: int(one.paper[1:]))
     homes = [number for number, (_, count) in enumerate(groups) for _ in range(count)]
-    synonyms = Synonyms(occurrences, none)
     for one, home in zip(firsts, homes, strict=True):
         one.node = f"{COINED if coined else 'name:'}{home}"
-        one.main_names = tuple(map(synonyms.name, one.names))
-    entities = gather_entities(firsts, synonyms, none)
-    join_duplicates(entities, Contexts(records, none))
+    entities = {node: one for node, one in field.entities().items() if one.occurrences[0] in firsts}
+    join_duplicates(entities, field.contexts)
     return firsts[0].node == firsts[-1].node
 
 

@@ -5,13 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kg.records import Extraction, FoundEntity, Paper
-from kg.resolve import resolve
 from kg.resolve.caption import caption
 from kg.resolve.harvest import harvest
 from kg.resolve.lexicon import Entry, Lexicon
 from kg.resolve.occurrences import sort_forms
 from kg.schema import ENTITY_TYPES, ROLES, fits
-from tests.resolve.joining import Joined, papers
+from tests.resolve.joining import Joined, papers, resolve
 
 SEGMENTER = "Model*|uses|Segment Anything Model|SAM; Task|uses|image segmentation"
 OPTIMISER = "Method*|uses|Sharpness-Aware Minimization|SAM; Metric|uses|flat minima"

@@ -27,14 +27,14 @@ def versions(graph):
 
 
 def test_a_query_during_a_change_finds_the_caches_of_whichever_graph_it_sees(graph, monkeypatch):
-    seen, warm = [graph.query(COUNT)[0]["papers"]], building._warm
+    seen, count = [graph.query(COUNT)[0]["papers"]], building.count_graph
 
-    def warm_and_look(new):
-        warm(new)
+    def look_and_count(*joined):
         seen.append(kg.open(graph.path).query(COUNT)[0]["papers"])
+        return count(*joined)
 
-    monkeypatch.setattr(building, "_warm", warm_and_look)
-    monkeypatch.setattr(kg.Graph, "_resolve", lambda *_: pytest.fail("a query joined"))
+    monkeypatch.setattr(building, "count_graph", look_and_count)
+    monkeypatch.setattr(kg.Graph, "_join", lambda *_: pytest.fail("a query joined"))
     kg.remove("p1", graph.path)
     assert [*seen, graph.query(COUNT)[0]["papers"]] == [6, 6, 5]
 

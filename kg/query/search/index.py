@@ -16,8 +16,8 @@ from kg.query.search.stems import TOKENIZER, any_of, normalized
 from kg.query.search.vectors import Floats, shipped_vectors, unit
 from kg.records import GraphData, Node
 from kg.schema import ENTITY_TYPES, TOPICS
-from kg.store.cached_database import database_file, open_database
-from kg.store.snapshot import Snapshot
+from kg.store.cached_database import new_database, open_database
+from kg.store.snapshot import Snapshot, collector_paused
 
 _TABLES = f"""
 CREATE TABLE papers (number INTEGER PRIMARY KEY, id TEXT UNIQUE, venue TEXT, year INT);
@@ -175,7 +175,11 @@ def _fill(database: sqlite3.Connection, data: GraphData) -> None:
 
 
 def index_file(snapshot: Snapshot) -> Path:
-    return database_file(snapshot, "search.sqlite", _fill)
+    def write(scratch: Path) -> None:
+        with collector_paused(), new_database(scratch) as database:
+            _fill(database, snapshot.data)
+
+    return snapshot.cached("search.sqlite", write)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from kg.resolve.correcting.finder import Finder
 from kg.resolve.correcting.nodes import mend_nodes
 from kg.resolve.correcting.papers import mend_papers
 from kg.resolve.correcting.report import Report
-from kg.resolve.correcting.types import own_types, set_own_types
+from kg.resolve.correcting.types import set_own_types
 
 __all__ = [
     "Finder",
@@ -16,6 +16,5 @@ __all__ = [
     "mend_facts",
     "mend_nodes",
     "mend_papers",
-    "own_types",
     "set_own_types",
 ]

@@ -23,7 +23,7 @@ def mend_entities(asked: Corrections, entities: dict[str, Entity], finder: Finde
         node = finder.node("link", link)
         finder.refuse_if_dropped(node, link, "linked")
         if node in entities:
-            entities[node].links.add(link.iri)
+            entities[node].links |= {link.iri}
     for added in asked.add:
         _check(added, entities, finder)
 
@@ -39,6 +39,6 @@ def _check(added: Add, entities: dict[str, Entity], finder: Finder) -> None:
         why = f'a {added.type} cannot have the role "{added.role}", so {name} counts as used.'
         finder.report.not_applied("add", why)
     elif entity := entities.get(node):
-        roles = {one.entity.role for one in entity.occurrences if one.paper.id == added.paper}
+        roles = {one.role for one in entity.occurrences if one.paper == added.paper}
         if (entity.type, roles) != (added.type, {added.role}):
             finder.report.not_applied("add", f"another entry gives {name} another type or role.")

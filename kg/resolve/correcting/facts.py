@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from kg.records import FoundLimitation, FoundRelation, FoundResult
 from kg.resolve.correcting.finder import Finder
-from kg.resolve.correcting.papers import Papers
 from kg.resolve.corrections import AddFact, Corrections, DropFact, DropResult, Name
 from kg.resolve.entities import Entity
 from kg.resolve.families import find_families
@@ -23,35 +22,39 @@ class MendedFacts:
     # With their papers. They stay in the extraction, so that the others keep their numbers.
     withdrawn: set[tuple[str, FoundResult | FoundLimitation]] = field(default_factory=set)
     unrelated: list[set[Entity]] = field(default_factory=list)  # neither is the other's version
+    losing: set[str] = field(default_factory=set)  # the papers that state a dropped fact
+
+    @property
+    def papers(self) -> set[str]:
+        return {*self.losing, *self.added, *(paper for paper, _ in self.withdrawn)}
 
     def is_dropped(self, fact: Fact, paper: str | None) -> bool:
         return (fact, None) in self.dropped or (fact, paper) in self.dropped
 
 
-def mend_facts(
-    asked: Corrections, papers: Papers, entities: dict[str, Entity], finder: Finder
-) -> MendedFacts:
+def mend_facts(asked: Corrections, entities: dict[str, Entity], finder: Finder) -> MendedFacts:
     mended = MendedFacts()
     for fact in asked.drop_fact:
         head, tail = (finder.node("drop_fact", name) for name in fact.ends())
         mended.dropped.add(((head, fact.relation, tail), fact.paper))
-        are_found = head in entities and tail in entities
-        if are_found and not _is_stated(fact, entities[head], entities[tail]):
-            finder.report.not_applied("drop_fact", f"no paper says {fact}.")
+        if head in entities and tail in entities:
+            stating = _papers_stating(fact, entities[head], entities[tail], finder)
+            mended.losing |= stating
+            if not stating:
+                finder.report.not_applied("drop_fact", f"no paper says {fact}.")
     for added in asked.add_fact:
         _add(added, entities, finder, mended)
-    results = {paper.id: found.results for paper, found in papers}
     for result in asked.drop_result:
-        _drop_result(result, results.get(result.paper, ()), finder, mended)
+        _drop_result(result, finder, mended)
     for name in asked.drop_limitation:
         _drop_limitations(name, entities, finder, mended)
     _part_families(entities, finder, mended)
     return mended
 
 
-def _drop_result(
-    asked: DropResult, results: tuple[FoundResult, ...], finder: Finder, mended: MendedFacts
-) -> None:
+def _drop_result(asked: DropResult, finder: Finder, mended: MendedFacts) -> None:
+    is_held = asked.paper in finder.contents.stamps
+    results = finder.contents.record(asked.paper)[1].results if is_held else ()
     mended.withdrawn |= {(asked.paper, one) for one in results if one.text == asked.text}
     if asked.text not in (texts := [one.text for one in results]):
         why = f'paper {asked.paper} claims no "{asked.text}".{suggestion(asked.text, texts)}'
@@ -63,10 +66,11 @@ def _drop_limitations(
 ) -> None:
     if entity := entities.get(finder.node("drop_limitation", name)):
         stated = {
-            (one.paper.id, limitation)
+            (one.paper, limitation)
             for one in entity.occurrences
-            for limitation in one.extraction.limitations
-            if limitation.entity == one.place and name.paper in (None, one.paper.id)
+            if name.paper in (None, one.paper)
+            for limitation in finder.contents.record(one.paper)[1].limitations
+            if limitation.entity == one.place
         }
         mended.withdrawn |= stated
         if not stated:
@@ -86,15 +90,17 @@ def _part_families(entities: dict[str, Entity], finder: Finder, mended: MendedFa
             finder.report.not_applied("apart", why)
 
 
-def _is_stated(fact: DropFact, head: Entity, tail: Entity) -> bool:
-    tails = {(one.paper.id, one.place) for one in tail.occurrences}
-    return any(
-        (stated.head, stated.type) == (one.place, fact.relation)
-        and (one.paper.id, stated.tail) in tails
+def _papers_stating(fact: DropFact, head: Entity, tail: Entity, finder: Finder) -> set[str]:
+    tails = {(one.paper, one.place) for one in tail.occurrences if fact.paper in (None, one.paper)}
+    papers = {paper for paper, _ in tails}
+    return {
+        one.paper
         for one in head.occurrences
-        if fact.paper in (None, one.paper.id)
-        for stated in one.extraction.relations
-    )
+        if one.paper in papers
+        for stated in finder.contents.record(one.paper)[1].relations
+        if (stated.head, stated.type) == (one.place, fact.relation)
+        and (one.paper, stated.tail) in tails
+    }
 
 
 def _add(fact: AddFact, entities: dict[str, Entity], finder: Finder, mended: MendedFacts) -> None:
@@ -106,14 +112,15 @@ def _add(fact: AddFact, entities: dict[str, Entity], finder: Finder, mended: Men
     if not all(node in entities for node in nodes):
         return
     head, tail = (finder.matching(name)[0] for name in fact.ends())
-    paper, types = head.paper, [entities[node].type for node in nodes]
+    paper, _ = finder.contents.record(head.paper)
+    types = [entities[node].type for node in nodes]
     if not fits(fact.relation, *types) or nodes[0] == nodes[1]:
         why = f"{fact}: {fact.relation} cannot go from this {types[0]} to this {types[1]}."
         finder.report.not_applied("add_fact", why)
     elif fact.evidence and fact.evidence not in paper.text:
         finder.report.not_applied("add_fact", f'paper {paper.id} does not say "{fact.evidence}".')
     else:
-        names = [*head.entity.forms[-1:], *tail.entity.forms * 2]
+        names = [*head.forms[-1:], *tail.forms * 2]
         evidence = sentence_with(paper.text, *([fact.evidence] if fact.evidence else names))
         relation = FoundRelation(head.place, fact.relation, tail.place, evidence, 1.0)
         mended.added[paper.id].append(relation)

@@ -1,11 +1,13 @@
 """What a name in a correction means."""
 
-from collections import Counter, defaultdict
-from collections.abc import Container, Iterable
+from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 
+from kg.records import Contents
 from kg.resolve.correcting.report import Report
-from kg.resolve.corrections import Name, Names
+from kg.resolve.corrections import Corrections, Name, Names
+from kg.resolve.ledger import Ledger
 from kg.resolve.occurrences import Occurrence
 from kg.text.names import singular, spelling_key
 from kg.text.suggestions import suggestion
@@ -13,36 +15,25 @@ from kg.text.suggestions import suggestion
 UNMATCHED = "unmatched:"  # how the stand-in for a name without a node begins
 
 
-def _forms_of(one: Occurrence) -> tuple[str, ...]:
-    return one.entity.forms or ("@",)  # the labelling guide's sign for a paper's unnamed method
-
-
 class Finder:
     """It still knows the occurrences that are dropped, so that using one is a contradiction."""
 
     def __init__(
-        self, occurrences: list[Occurrence], paper_ids: Container[str], report: Report
+        self, asked: Corrections, ledger: Ledger, contents: Contents, report: Report
     ) -> None:
-        self._occurrences, self._paper_ids, self.report = occurrences, paper_ids, report
+        self._ledger, self.contents, self.report = ledger, contents, report
+        self._by_key = {key: ledger.spelt([key]) for key in map(spelling_key, asked.names())}
+        # All that the corrections can change: the nodes that have one of their names, whole.
+        self.reached = ledger.of_nodes({one.node for its in self._by_key.values() for one in its})
         self.dropped: set[tuple[str, str | None]] = set()  # a node, in one paper or in all
         self.idle: list[Names] = []  # the [[apart]] entries that moved nothing
-
-    @cached_property
-    def _by_key(self) -> dict[str, list[Occurrence]]:
-        by_key = defaultdict(list)
-        for one in self._occurrences:
-            for key in set(map(spelling_key, _forms_of(one) + one.names + one.short_forms)):
-                by_key[key].append(one)
-        return by_key
 
     def matching(self, name: Name) -> list[Occurrence]:
         """Those with the very spelling, or failing that with one like it: MATH is not math."""
         alike = [
-            one
-            for one in self._by_key.get(spelling_key(name.name), ())
-            if name.paper in (None, one.paper.id)
+            one for one in self._by_key[spelling_key(name.name)] if name.paper in (None, one.paper)
         ]
-        exact = [one for one in alike if singular(name.name) in map(singular, one.entity.forms)]
+        exact = [one for one in alike if singular(name.name) in map(singular, one.forms)]
         return exact or alike
 
     def node(self, table: str | None, name: Name) -> str:
@@ -56,27 +47,26 @@ class Finder:
 
     def is_unnamed(self, table: str, name: Name) -> bool:
         """Whether it is a paper's unnamed method, which is reported: `table` cannot change one."""
-        if unnamed := any(one.entity.anonymous for one in self.matching(name)):
+        if unnamed := any(one.anonymous for one in self.matching(name)):
             self.report.not_applied(table, f"{name} is an unnamed method, which stays its own.")
         return unnamed
 
     def _why_no_node(self, name: Name) -> str:
-        if papers := ", ".join(sorted({one.paper.id for one in self.matching(name)})[:5]):
+        if papers := ", ".join(sorted({one.paper for one in self.matching(name)})[:5]):
             return f"{name} names several things. Add the paper that you mean: {papers}."
-        if name.paper and name.paper not in self._paper_ids:
+        if name.paper and name.paper not in self.contents.stamps:
             return f"no paper has the id {name.paper}."
         return f"nothing is called {name}.{suggestion(name.name, self._forms(name.paper))}"
 
     def _forms(self, paper: str | None) -> Iterable[str]:
         if paper is None:
             return self._commonest_forms
-        own = (one for one in self._occurrences if one.paper.id == paper)
-        return (form for one in own for form in one.entity.forms)
+        return (form for one in self._ledger.of_papers([paper]) for form in one.forms)
 
     @cached_property
     def _commonest_forms(self) -> list[str]:
-        uses = Counter(form for one in self._occurrences for form in one.entity.forms)
-        return [form for form, _ in uses.most_common()]
+        uses = self._ledger.memory.tallies.alone
+        return sorted(self._ledger.memory.forms, key=lambda form: (-uses.get(form, 0), form))
 
     def is_dropped(self, node: str, paper: str | None) -> bool:
         return (node, None) in self.dropped or (node, paper) in self.dropped

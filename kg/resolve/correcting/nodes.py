@@ -4,16 +4,11 @@ from itertools import combinations
 
 from kg.resolve.correcting.finder import UNMATCHED, Finder
 from kg.resolve.corrections import Corrections, Name
-from kg.resolve.occurrences import COINED, LEXICON, Occurrence
+from kg.resolve.occurrences import COINED, LEXICON
 from kg.text.names import spelling_key
 
 
-def mend_nodes(
-    asked: Corrections, occurrences: list[Occurrence], finder: Finder
-) -> list[Occurrence]:
-    """Returns the occurrences that stay."""
-    if not (asked.apart or asked.merge or asked.drop):
-        return occurrences
+def mend_nodes(asked: Corrections, finder: Finder) -> None:
     pairs, parted = [], []
     for entry in asked.apart:
         names = [name for name in entry.each() if not finder.is_unnamed("apart", name)]
@@ -26,7 +21,7 @@ def mend_nodes(
         if nodes and all(nodes) and all(before) and before == after:
             finder.idle.append(entry)
     merged = _merged_nodes(asked, finder)
-    for one in occurrences:
+    for one in finder.reached:
         if one.node in merged:
             one.node, one.reason = merged[one.node], "correction: merged"
     for (name, other), two in zip(pairs, parted, strict=True):
@@ -36,7 +31,8 @@ def mend_nodes(
     for entry in asked.merge:
         for name in entry.each():
             finder.refuse_if_dropped(finder.node(None, name), name, "merged")
-    return [one for one in occurrences if not finder.is_dropped(one.node, one.paper.id)]
+    for one in finder.reached:
+        one.is_dropped = finder.is_dropped(one.node, one.paper)
 
 
 def _keep_apart(one: Name, other: Name, finder: Finder) -> tuple[str, str] | None:

@@ -3,18 +3,21 @@
 import re
 from dataclasses import replace
 
-from kg.records import Extraction, FoundEntity, FoundTopic, Paper
+from kg.records import Contents, Extraction, FoundEntity, FoundTopic, Paper
 from kg.resolve.correcting.report import Report
 from kg.resolve.corrections import Add, Corrections, InTopic
 from kg.resolve.occurrences import is_vague
 from kg.text.names import spelling_key
 from kg.text.sentences import sentence_with
 
-Papers = list[tuple[Paper, Extraction]]
 
-
-def mend_papers(asked: Corrections, papers: Papers, report: Report) -> Papers:
-    by_id = {paper.id: (paper, found) for paper, found in papers}
+def mend_papers(
+    asked: Corrections, contents: Contents, report: Report
+) -> dict[str, tuple[Paper, Extraction]]:
+    """Those that the entries name, by id."""
+    named = {one.paper for one in asked.add}
+    named |= {one.paper for one in (*asked.add_topic, *asked.drop_topic)}
+    by_id = {paper: contents.record(paper) for paper in named if paper in contents.stamps}
     for added in asked.add:
         if added.paper in by_id:
             paper, found = by_id[added.paper]
@@ -32,7 +35,7 @@ def mend_papers(asked: Corrections, papers: Papers, report: Report) -> Papers:
     for one in asked.drop_topic:
         if (one.paper, one.topic_id) in added_topics:
             report.contradiction(f'the topic "{one.topic}" of {one.paper} is added and dropped')
-    return list(by_id.values())
+    return by_id
 
 
 def _refiled(found: Extraction, table: str, filing: InTopic, report: Report) -> Extraction:

@@ -5,23 +5,20 @@ from collections import Counter
 from kg.records import Extraction, Paper
 from kg.resolve.context import Contexts, stems
 from kg.resolve.disambiguation import ESTABLISHED
-from kg.resolve.entities import Entity, gather_entities
+from kg.resolve.entities import Entity
 from kg.resolve.harvest.duplicates import join_duplicates
+from kg.resolve.harvest.field import Field
 from kg.resolve.harvest.stable_ids import with_stable_ids
 from kg.resolve.lexicon import Entry, Lexicon
-from kg.resolve.occurrences import find_occurrences
-from kg.resolve.senses import assign_nodes
 from kg.resolve.synonyms import Synonyms
 from kg.text.names import singular, spelling_key
 
 
 def harvest(records: list[tuple[Paper, Extraction]], earlier: Lexicon) -> list[Entry]:
-    """Joins without any lexicon, so that old mistakes sway nothing; `earlier` keeps its ids."""
-    papers, none = sorted(records, key=lambda record: record[0].id), Lexicon()
-    occurrences = find_occurrences(papers)
-    synonyms, contexts = Synonyms(occurrences, none), Contexts(papers, none)
-    assign_nodes(occurrences, synonyms, contexts, none)
-    join_duplicates(gather_entities(occurrences, synonyms, none), contexts)
+    """`earlier` keeps its ids, and sways nothing else."""
+    field = Field(records)
+    occurrences, synonyms, contexts = field.occurrences, field.synonyms, field.contexts
+    join_duplicates(field.entities(), contexts)
     owners: dict[str, Counter[str]] = {}
     for one in occurrences:
         for name in set(map(synonyms.name, one.names)):
@@ -29,7 +26,7 @@ def harvest(records: list[tuple[Paper, Extraction]], earlier: Lexicon) -> list[E
     acronyms = Counter(synonyms.name(short) for one in occurrences for short in one.short_forms)
     entries = [
         _entry(entity, synonyms, contexts, owners)
-        for entity in gather_entities(occurrences, synonyms, none).values()
+        for entity in field.entities().values()
         if entity.papers >= ESTABLISHED and not _is_leftover(entity, synonyms, acronyms)
     ]
     entries = sorted(

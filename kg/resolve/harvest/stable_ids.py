@@ -23,7 +23,7 @@ def with_stable_ids(entries: list[Entry], earlier: Lexicon) -> list[Entry]:
         if entry not in ids:
             options = (slug(entry.name), slug(entry.full_name or entry.name))
             wanted = next((option for option in options if option not in taken), options[-1])
-            ids[entry] = unused(wanted, taken, entry.type)
+            ids[entry] = unused(wanted, taken.__contains__, entry.type)
             taken.add(ids[entry])
     succeeded = {old.id for _, old in pairs}
     spoken_for = {key for new in entries for key in (*new.keys, *_acronym_keys(new))}

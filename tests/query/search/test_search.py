@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kg import Graph, KGError
-from kg.api.building import _warm
 from tests.support import graph_of, stated
 
 
@@ -124,7 +123,7 @@ def test_a_wrong_call(small, command, words):
 
 def test_a_search_follows_the_graph_and_does_not_load_it(tmp_path):
     assert graph_of(tmp_path / "graph.kg", []).search("proteins") == []
-    _warm(graph_of(tmp_path / "graph.kg", [stated("We fold proteins.", "", id="p")])._snapshot())
+    graph_of(tmp_path / "graph.kg", [stated("We fold proteins.", "", id="p")]).search("fold")
     graph = Graph(tmp_path / "graph.kg")
     assert ids(graph.search("proteins")) == ["p"]
     assert "data" not in vars(graph._snapshot())

@@ -10,8 +10,10 @@ from kg.store.snapshot import Snapshot
 from tests.awkward import AWKWARD, SENTENCE, SENTENCE_IN_XML
 
 
-def snapshot_in(folder, resolve=lambda: AWKWARD):
-    return Snapshot(folder / "graph.kg", "id", "v-1", resolve)
+def snapshot_in(folder, data=AWKWARD):
+    snapshot = Snapshot(folder / "graph.kg", "id", "v-1", None)
+    snapshot.data = data
+    return snapshot
 
 
 @pytest.fixture(scope="module")
@@ -120,9 +122,8 @@ def test_a_slow_query_is_stopped(ask):
 
 def test_the_store_is_kept_and_its_loss_is_explained(tmp_path):
     folder = store_folder(snapshot_in(tmp_path))
-    later = snapshot_in(tmp_path)
+    later = snapshot_in(tmp_path, data=None)
     assert run_sparql(later, "ASK { ?p kg:year 2025 }", {}, 60)[1] == [[True]]
-    assert "data" not in vars(later)
     shutil.rmtree(folder)
     with pytest.raises(KGError, match="it is made again"):
         run_sparql(later, "ASK {}", {}, 60)
