@@ -64,16 +64,18 @@ def test_zoom_and_expansions_hold_when_the_selection_or_a_filter_changes(
 
 
 def test_an_expanded_node_stays_though_stronger_ones_crowd_in_and_fit_holds(explore, large_page):
-    opened = "&".join(f"open=Coinage{number}" for number in (0, 1, 2, 3, 8, 9, 10, 11))
+    numbers = (0, 1, 2, 3, 8, 9, 10, 11)
+    opened = "&".join(f"open=paper-{number}" for number in numbers)
     explorer = explore(large_page, f"#node={HUB}&to=2022&{opened}", size=(1280, 380))
     unfitted = explorer.painted()
     explorer.press("Fit")
     fitted = explorer.painted()
     assert fitted != unfitted
-    explorer.go(f"node={HUB}&to=2022&{opened}&confidence=10&pick=Coinage0")
+    explorer.go(f"node={HUB}&to=2022&{opened}&confidence=10&pick=paper-0")
     assert explorer.painted() == fitted
     explorer.go(f"node={HUB}&{opened}&tab=table")
-    expect(explorer.tab.locator("td.to", has_text="Coinage")).to_have_count(8)
+    using = explorer.tab.locator("tr:has(td.to:has-text('method')) td.from").all_inner_texts()
+    assert {int(title.split()[-1]) for title in using} == set(numbers)
 
 
 def test_on_a_phone_a_swipe_over_the_drawing_scrolls_the_page(explore, large_page):

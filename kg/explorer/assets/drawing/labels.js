@@ -66,7 +66,7 @@ function besideMark(mark, spot, scene, scale, size) {
   const mostLines = scene.crowded ? 2 : clamp(rows, 1, mark.weight === "centre" ? 5 : 4);
   const gap = spot.radius * 1.1 + (scene.centre && mark.side === "below" ? 7 : 3);
   const sides = [mark.side, ...Object.keys(SIDES).filter((side) => side !== mark.side)];
-  return sides.flatMap((side) => {
+  const candidates = sides.flatMap((side) => {
     const [across, down] = SIDES[side];
     const toEdge = across > 0 ? size.width - spot.x - gap - 6 : spot.x - gap - 6;
     const room = scene.crowded ? CROWDED_LABEL_WIDTH : LABEL_WIDTH + (across ? 40 : 0);
@@ -80,23 +80,27 @@ function besideMark(mark, spot, scene, scale, size) {
       [fitted, 1],
     ];
     return shapes.slice(0, scene.crowded ? 1 : undefined).map((shape) => {
-      const lines = wrappedName(mark.label ?? mark.node.name, font, ...shape);
+      const { lines, isShort } = wrappedName(mark, font, ...shape);
       const { width, height } = block(lines, font, 0, 0).boxes[0];
       const beside = spot.x + across * (gap + 2 + width / 2);
       const slid = clamp(spot.x, width / 2 + 2, size.width - width / 2 - 2);
       const x = across || Math.abs(slid - spot.x) > width / 2 ? beside : slid;
-      const more = { node: mark.node, align: across, muted: mark.weight === "aside" };
+      const more = { node: mark.node, isShort, align: across, muted: mark.weight === "aside" };
       if (scene.centre && !across) more.backed = true; // spokes run under it
       return block(lines, font, x, spot.y + down * (gap + height / 2), more);
     });
   });
+  // In a tree a leaf's label belongs on its own side, away from the spokes.
+  return mark.rowHeight ? candidates : largestFirst(candidates, ({ isShort }) => !isShort);
 }
 
-/** A title that is too long goes by what stands before its colon. */
-function wrappedName(name, ...shape) {
-  const lines = wrapped(name, ...shape);
-  const [start] = name.split(": ");
-  return lines.at(-1)?.endsWith("…") && start !== name ? wrapped(start, ...shape) : lines;
+const isCut = (lines) => Boolean(lines.at(-1)?.endsWith("…"));
+
+/** A name that does not fit gives way to a shorter one: a title's start, or an alias. */
+function wrappedName({ node, label = node.name }, ...shape) {
+  const names = [label, ...(isPaper(node) ? [label.split(": ")[0]] : node.aliases)];
+  const whole = names.find((name) => !isCut(wrapped(name, ...shape)));
+  return { lines: wrapped(whole ?? label, ...shape), isShort: whole !== label };
 }
 
 /** All that an arrow stands for, if it points one way and there is room; else the strongest. */

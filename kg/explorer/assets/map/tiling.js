@@ -1,7 +1,8 @@
 // Divides a rectangle among areas by their papers, as a treemap, and each area among its topics.
 // A name is never cut. Topics whose names would not fit are only counted, until a zoom gives room.
+import { isNarrow } from "../dom.js";
 import { FONTS, textWidth, wrappedWhole } from "../fonts.js";
-import { total } from "../lists.js";
+import { largestFirst, total } from "../lists.js";
 
 export const ROW_PADDING = 5;
 export const TILE_PADDING = 10;
@@ -11,7 +12,9 @@ const FOOT_HEIGHT = 14;
 const ROOMY_PIXELS_A_TOPIC = 6000; // from there, rows have a larger font
 const LEAST_AREA_PIXELS = 10_000; // room for its name and a topic
 const LEAST_TILE_SHARE = 0.03;
-const STRETCHES = [1.6, 2.5, 4]; // names are wide, so tiles are tried at several widths
+// Names are wide, so boxes are tried at several widths.
+const AREA_STRETCHES = [1.25, 1, 1.5, 1.8, 2.2];
+const TILE_STRETCHES = [1.6, 2.5, 4];
 const HEADING_FONTS = [FONTS.title, FONTS.heading, FONTS.strong, FONTS.smallStrong];
 const TILE_FONTS = [FONTS.large, FONTS.medium, FONTS.plain];
 
@@ -37,21 +40,31 @@ function fittedText(text, fonts, width, height) {
 /** `groups` are areas as {topic, papers, parts}, and their parts {topic, papers}; largest first. */
 export function tileAreas(groups, { width, height }) {
   if (!groups.length) return [];
-  const papersAPixel = total(groups.map((group) => group.papers)) / (width * height);
-  const layOut = (leastPixels) => {
-    const weights = groups.map(({ papers }) => Math.max(papers, leastPixels * papersAPixel));
-    return divided({ x: 0, y: 0, width, height }, weights, AREA_GAP, 1.4).map((box, at) => {
-      return { ...groups[at], ...box, heading: areaHeading(groups[at], box) };
-    });
-  };
-  let [leastPixels, placed] = [LEAST_AREA_PIXELS, layOut(LEAST_AREA_PIXELS)];
-  while (placed.some(({ heading }) => !heading) && leastPixels < width * height) {
-    placed = layOut((leastPixels *= 1.2));
-  }
   const topics = total(groups.map(({ parts }) => parts.length));
-  const font = (width * height) / topics > ROOMY_PIXELS_A_TOPIC ? FONTS.plain : FONTS.small;
+  const isRoomy = isNarrow() || (width * height) / topics > ROOMY_PIXELS_A_TOPIC;
+  const font = isRoomy ? FONTS.plain : FONTS.small;
   const tilesOf = (area) => (groups.length === 1 && mosaicOf(area)) || rowsOf(area, font);
-  return placed.filter(({ heading }) => heading).map((area) => ({ ...area, tiles: tilesOf(area) }));
+  const layouts = AREA_STRETCHES.map((stretch) =>
+    namedAreas(groups, { x: 0, y: 0, width, height }, stretch).map((area) => {
+      return { ...area, tiles: tilesOf(area) };
+    }),
+  );
+  // The logarithm makes an area's first topics count the most.
+  const telling = (layout) => total(layout.map(({ tiles }) => Math.log(tiles.length + 0.1)));
+  return largestFirst(layouts, (layout) => layout.length, telling)[0];
+}
+
+/** The smallest areas grow until each has room for its name. */
+function namedAreas(groups, box, stretch) {
+  const pixels = box.width * box.height;
+  const papersAPixel = total(groups.map((group) => group.papers)) / pixels;
+  for (let least = LEAST_AREA_PIXELS; ; least *= 1.2) {
+    const weights = groups.map(({ papers }) => Math.max(papers, least * papersAPixel));
+    const named = divided(box, weights, AREA_GAP, stretch)
+      .map((own, at) => ({ ...groups[at], ...own, heading: areaHeading(groups[at], own) }))
+      .filter(({ heading }) => heading);
+    if (named.length === groups.length || least > pixels) return named;
+  }
 }
 
 /** On one line beside its count if some font allows that, and otherwise on several. */
@@ -84,7 +97,7 @@ function mosaicOf(area) {
     const text = fittedText(area.parts[at].topic.name, fonts, ...room);
     return { ...area.parts[at], ...box, text };
   };
-  return STRETCHES.map((stretch) => divided(insideOf(area), weights, TILE_GAP, stretch))
+  return TILE_STRETCHES.map((stretch) => divided(insideOf(area), weights, TILE_GAP, stretch))
     .map((boxes) => boxes.map(named))
     .find((tiles) => tiles.every(({ text }) => text));
 }
@@ -95,10 +108,11 @@ function mosaicOf(area) {
  */
 function rowsOf(area, font) {
   const box = insideOf(area);
+  const padding = isNarrow() ? 11 : 4; // for a finger
   const rows = area.parts.map((one) => {
     const room = box.width - 2 * ROW_PADDING - textWidth(`${one.papers} `, FONTS.small) - 2;
     const lines = wrappedWhole(one.topic.name, font, room);
-    const needs = (lines?.length ?? Infinity) * font.line + 4 + TILE_GAP;
+    const needs = (lines?.length ?? Infinity) * font.line + padding + TILE_GAP;
     return { ...one, isRow: true, text: { font, lines }, needs };
   });
   const spare = () => {

@@ -8,8 +8,8 @@ import { tileAreas } from "./tiling.js";
 
 const MAP_MARGIN = 12;
 const MOST_ZOOM = 4;
-const PHONE_PIXELS_AN_AREA = 9000; // there the page scrolls, so the map takes the height it needs
-const PHONE_PIXELS_A_TOPIC = 4000;
+const PHONE_PIXELS_AN_AREA = 16_000; // there the page scrolls, so the map takes the height it needs
+const PHONE_PIXELS_A_TOPIC = 5000;
 
 export class TopicMap {
   scale = 1;
