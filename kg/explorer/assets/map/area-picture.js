@@ -52,7 +52,8 @@ function areaText({ x, y, width, height, heading, papers, parts, tiles }, ink) {
   const hasFoot = unnamed > 0 && height - heading.height >= FONTS.small.line + 2;
   return [
     linesFrom(x + 8, y + 6, heading, ink),
-    heading.countLine >= 0 && svgText(figure(papers), ...countAt, FONTS.small, ink, AT_END),
+    heading.countLine !== undefined &&
+      svgText(figure(papers), ...countAt, FONTS.small, ink, AT_END),
     hasFoot && svgText(foot, x + 8, y + height - 9, FONTS.small, ink),
   ];
 }

@@ -10,10 +10,10 @@ const AREA_GAP = 6;
 const TILE_GAP = 2;
 const FOOT_HEIGHT = 14;
 const ROOMY_PIXELS_A_TOPIC = 6000; // from there, rows have a larger font
-const LEAST_AREA_PIXELS = 10_000; // room for its name and a topic
+const LEAST_AREA_PIXELS = [10_000, 14_000]; // room for its name and a topic
 const LEAST_TILE_SHARE = 0.03;
 // Names are wide, so boxes are tried at several widths.
-const AREA_STRETCHES = [1.25, 1, 1.5, 1.8, 2.2];
+const AREA_STRETCHES = [1.25, 1.5, 1.8, 2.2];
 const TILE_STRETCHES = [1.6, 2.5, 4];
 const HEADING_FONTS = [FONTS.title, FONTS.heading, FONTS.strong, FONTS.smallStrong];
 const TILE_FONTS = [FONTS.large, FONTS.medium, FONTS.plain];
@@ -44,21 +44,21 @@ export function tileAreas(groups, { width, height }) {
   const isRoomy = isNarrow() || (width * height) / topics > ROOMY_PIXELS_A_TOPIC;
   const font = isRoomy ? FONTS.plain : FONTS.small;
   const tilesOf = (area) => (groups.length === 1 && mosaicOf(area)) || rowsOf(area, font);
-  const layouts = AREA_STRETCHES.map((stretch) =>
-    namedAreas(groups, { x: 0, y: 0, width, height }, stretch).map((area) => {
-      return { ...area, tiles: tilesOf(area) };
-    }),
-  );
+  const layouts = AREA_STRETCHES.flatMap((stretch) =>
+    LEAST_AREA_PIXELS.map((least) =>
+      namedAreas(groups, { x: 0, y: 0, width, height }, stretch, least),
+    ),
+  ).map((layout) => layout.map((area) => ({ ...area, tiles: tilesOf(area) })));
   // The logarithm makes an area's first topics count the most.
   const telling = (layout) => total(layout.map(({ tiles }) => Math.log(tiles.length + 0.1)));
   return largestFirst(layouts, (layout) => layout.length, telling)[0];
 }
 
 /** The smallest areas grow until each has room for its name. */
-function namedAreas(groups, box, stretch) {
+function namedAreas(groups, box, stretch, leastPixels) {
   const pixels = box.width * box.height;
   const papersAPixel = total(groups.map((group) => group.papers)) / pixels;
-  for (let least = LEAST_AREA_PIXELS; ; least *= 1.2) {
+  for (let least = leastPixels; ; least *= 1.2) {
     const weights = groups.map(({ papers }) => Math.max(papers, least * papersAPixel));
     const named = divided(box, weights, AREA_GAP, stretch)
       .map((own, at) => ({ ...groups[at], ...own, heading: areaHeading(groups[at], own) }))
@@ -78,7 +78,7 @@ function areaHeading({ topic, papers }, { width, height }) {
     font && height > 30 ? { font, lines: [topic.name] } : (wrappedIn(beside) ?? wrappedIn(room));
   if (!text) return null;
   const widths = text.lines.map((line) => textWidth(line, text.font));
-  const countLine = widths.findIndex((one) => one <= beside);
+  const countLine = [0, widths.length - 1].find((line) => widths[line] <= beside);
   return { ...text, countLine, height: text.lines.length * text.font.line + 10 };
 }
 
