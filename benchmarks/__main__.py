@@ -1,4 +1,4 @@
-"""Every benchmark, for the figures in docs/performance.md. It takes two hours on two cores."""
+"""Every benchmark, for the figures in docs/performance.md. It takes three hours on two cores."""
 
 import argparse
 import subprocess
@@ -34,6 +34,8 @@ def main() -> None:
             ("page", sample, conference),
             ("neo4j_load", conference),
             ("scale", arguments.corpora, grown),
+            ("growth", grown / "field.kg"),
+            ("tenfold", grown / "field.kg"),
             ("field", grown / "small.kg", grown / "field.kg"),
         ):
             print(f"\n{name}", flush=True)

@@ -20,6 +20,7 @@ TRENDS = ("query", "trends", "-p", "from_year=2022", "-p", "to_year=2025")
 
 def costs_of(graph: kg.Graph, folder: Path) -> dict[str, Cost]:
     commands: dict[str, tuple[str | Path, ...]] = {
+        "a first question, which makes the image": ("query", "who-beats"),
         "who-beats": ("query", "who-beats", "-p", "name=CLIP"),
         "trends, 2022 to 2025": TRENDS,
         "the largest card": ("show", "large language model"),

@@ -5,24 +5,12 @@ than 40,700 abstracts the first two sizes shrink to fit.
 """
 
 import argparse
-import time
 from pathlib import Path
 from statistics import mean
 
 from benchmarks.timing import Cost, measure_kg, shuffled_records, write_lines
-from kg.resolve import resolve
-from kg.store.graph_file import open_store
-from kg.store.snapshot import collector_paused
 
-CONFERENCE, ADDED = 3_700, 100
-
-
-def joining_seconds(graph: Path) -> float:
-    with open_store(graph) as store, collector_paused():
-        records = list(store.papers())
-        started = time.perf_counter()
-        resolve(records)
-        return time.perf_counter() - started
+CONFERENCE = 3_700
 
 
 def main() -> None:
@@ -33,7 +21,7 @@ def main() -> None:
     folder, records = arguments.folder, shuffled_records(arguments.corpora)
     folder.mkdir(parents=True)
     few = min(CONFERENCE, len(records) // 11)
-    many, last = 10 * few, min(ADDED, few // 2)
+    many = 10 * few
     small_graph, field = folder / "small.kg", folder / "field.kg"
 
     def build(label: str, part: slice, graph: Path) -> Cost:
@@ -46,16 +34,10 @@ def main() -> None:
     large = build(f"{many:,} abstracts", slice(many), field)
     # On both sides of the long run, since a machine's speed drifts.
     small_after = build(f"{few:,} abstracts, anew", slice(few), folder / "small-after.kg")
-    joining = joining_seconds(field) / joining_seconds(small_graph)
-    rest = build(f"up to {len(records) - last:,}", slice(many, -last), field)
-    added = build(f"{last} more", slice(-last, None), field)
-    asked = measure_kg("a first question", "query", "who-beats", "-g", field)
+    build(f"up to {len(records):,}", slice(many, None), field)
     growth = large.seconds / mean([small.seconds, small_after.seconds])
     print(f"Ten times the abstracts take {growth:.1f} times as long")
-    print(f"Joining them alone takes {joining:.1f} times as long")
     print(f"An unchanged rebuild takes {again.seconds / small.seconds:.1%} of the first")
-    share = (added.seconds + asked.seconds) / (large.seconds + rest.seconds)
-    print(f"Adding {last} papers and asking takes {share:.1%} of building the graph")
 
 
 if __name__ == "__main__":

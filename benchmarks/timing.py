@@ -1,6 +1,7 @@
 """What the benchmarks share: real abstracts to build, and a command's time and memory."""
 
 import gzip
+import os
 import random
 import subprocess
 import sys
@@ -11,19 +12,32 @@ from pathlib import Path
 
 import psutil
 
+from kg.api.model_choice import remembered_model
+from kg.store.graph_file import open_store
+
 
 @dataclass(frozen=True)
 class Cost:
     seconds: float
     gigabytes: float
+    processor_seconds: float
+
+    def __add__(self, other: "Cost") -> "Cost":
+        """Of one command after another."""
+        processor = self.processor_seconds + other.processor_seconds
+        return Cost(self.seconds + other.seconds, max(self.gigabytes, other.gigabytes), processor)
 
     def __str__(self) -> str:
-        return f"{self.seconds:7.1f} s {self.gigabytes:5.2f} GB"
+        return f"{self.seconds:7.1f} s {self.gigabytes:5.2f} GB {self.processor_seconds:7.1f} CPU s"
+
+
+def _childrens_seconds() -> float:
+    return os.times().children_user + os.times().children_system
 
 
 def measure(label: str, *command: str | Path) -> Cost:
     """A new process, start-up included; its memory is the most that it was seen to hold."""
-    started, peak = time.perf_counter(), 0
+    started, peak, used = time.perf_counter(), 0, _childrens_seconds()
     with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
@@ -31,13 +45,20 @@ def measure(label: str, *command: str | Path) -> Cost:
             time.sleep(0.05)
     if process.returncode:
         sys.exit(f"{label}: failed")
-    cost = Cost(time.perf_counter() - started, peak / 1e9)
+    cost = Cost(time.perf_counter() - started, peak / 1e9, _childrens_seconds() - used)
     print(f"{label:42}{cost}", flush=True)
     return cost
 
 
 def measure_kg(label: str, *arguments: str | Path) -> Cost:
     return measure(label, sys.executable, "-m", "kg", *arguments)
+
+
+def refuse_other_model(graph: Path) -> None:
+    """A build would then time the extraction of every paper."""
+    with open_store(graph) as store:
+        if remembered_model(store, graph).id != store.setting("model"):
+            sys.exit(f"Another model read {graph}. Run `kg build -g {graph}` first.")
 
 
 def shuffled_records(corpora: Path, names: str = "*") -> list[bytes]:

@@ -11,7 +11,7 @@ from kg.api.graph import Graph
 from kg.errors import UsageError
 from kg.query.table.rows import Rows
 from kg.records import Progress
-from kg.store.graph_file import check_format
+from kg.store.header import check_format
 
 if TYPE_CHECKING:
     from spacy.language import Language

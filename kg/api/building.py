@@ -21,7 +21,8 @@ from kg.records import Extraction, Paper, Progress, Skipped
 from kg.resolve import join
 from kg.resolve.correction_files import count_entries, read_corrections, updated
 from kg.store.cache_version import version_of
-from kg.store.graph_file import Store, check_format, open_store
+from kg.store.graph_file import Store, open_store
+from kg.store.header import check_format
 from kg.store.marks import mark, marks_of
 from kg.store.merging import Held, merge, without
 from kg.store.parts import Parts
@@ -34,7 +35,7 @@ from kg.store.snapshot import (
 )
 
 _SECONDS_BETWEEN_SAVES = 2.0
-_PAPERS_WORTH_A_WARNING, _JOINING_BYTES_A_PAPER = 100_000, 50_000  # see docs/performance.md
+_PAPERS_WORTH_A_WARNING, _JOINING_BYTES_A_PAPER = 200_000, 20_000  # see docs/performance.md
 
 
 @dataclass(frozen=True)

@@ -55,11 +55,12 @@ def _is_word(spelling: str) -> bool:
 def by_kind(name: str, users: list[Occurrence], senses: list[Sense]) -> dict[str, list[Occurrence]]:
     """Tell MATH from math by letter case, and GQA the benchmark from GQA the method by type."""
     known = {spelling for sense in senses for spelling in sense.spellings}
-    plain = [one for one in users if not is_cased(one.names[0])]
-    as_word = sum(not one.named and _is_word(one.names[0]) for one in plain)
-    case_matters = (as_word > len(plain) / 4 or any(map(_is_word, known))) and any(
+    spelt = Counter((one.names[0], one.named) for one in users)
+    plain = Counter({form: count for form, count in spelt.items() if not is_cased(form[0])})
+    as_word = sum(count for (form, named), count in plain.items() if not named and _is_word(form))
+    case_matters = (as_word > plain.total() / 4 or any(map(_is_word, known))) and any(
         spelling.isupper() and spelling.isalpha()
-        for spelling in {*known, *(one.names[0] for one in users)}
+        for spelling in {*known, *(form for form, _ in spelt)}
     )
     types = Counter(one.type for one in users)
     for sense in senses:

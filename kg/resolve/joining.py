@@ -6,6 +6,7 @@ bear on. A new graph is the same with everything touched. docs/joining.md has th
 
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
@@ -58,7 +59,9 @@ class Joining:
             self._tallies, self._lexicon, self._memory.forms, self._memory.long_forms
         )
         self._memory.long_forms = synonyms.long_forms
-        self._decide_senses(new, synonyms)
+        uses = count_uses(self._tallies, synonyms)
+        self._touch_names(new, synonyms, uses)
+        self._decide_senses(new, synonyms, uses)
         finder = self._mend_occurrences()
         entities = self._settle_entities(finder, synonyms)
         facts = correcting.mend_facts(self._asked, entities, finder)
@@ -101,34 +104,37 @@ class Joining:
         forms = (form for name in names for form in synonyms.forms_of(name))
         return self._ledger.spelt({synonyms.forms[form].spelling for form in forms})
 
-    def _decide_senses(self, new: list[Occurrence], synonyms: Synonyms) -> None:
-        """For the touched names, and for those that any change may decide otherwise."""
+    def _touch_names(self, new: list[Occurrence], synonyms: Synonyms, uses: Counter[str]) -> None:
+        """Those of the changed papers, and those that an occurrence leaves or takes as its main."""
         named = [one for one in new if not one.anonymous]
         self._names |= synonyms.changed
         self._names.update(synonyms.name(f) for one in named for f in one.names + one.short_forms)
-        uses = count_uses(self._tallies, synonyms)
-        moved: set[Occurrence] = set()
-        for one in (*self._having(self._names, synonyms), *named):
+        touched, names = self._having(self._names, synonyms), set(self._names)
+        for one in (*touched, *named):
             if one.anonymous or (mains := main_names(one, synonyms, uses)) == one.main_names:
                 continue
             add(self._tallies.main_names, one.main_names, -1)
             add(self._tallies.main_names, mains, 1)
             self._names.update(one.main_names, mains)
             one.main_names = mains
-            moved.add(one)
-        self._nodes.update(one.node for one in self._having(self._names, synonyms))
+            if one.number:
+                self._ledger.save_occurrences([one])
+        touched += self._having(self._names - names, synonyms)
+        self._nodes.update(one.node for one in touched)
 
+    def _decide_senses(self, new: list[Occurrence], synonyms: Synonyms, uses: Counter[str]) -> None:
+        """For the touched names, and for those that any change may decide otherwise."""
         linked = linked_names(self._tallies, synonyms, uses)
         names = self._names | linked | self._memory.unsettled
         old = self._having(names, synonyms)
         before = [(one.node, one.reason) for one in old]
         papers = len(self._contents.stamps)
         contexts = Contexts(papers, self._tallies.stems, self._ledger.stems, self._lexicon)
-        by_subject = assign_nodes(names, in_order(old + named), synonyms, contexts, self._lexicon)
+        by_subject = assign_nodes(names, in_order(old + new), synonyms, contexts, self._lexicon)
         self._memory.unsettled = linked | by_subject
 
         for one, (node, reason) in zip(old, before, strict=True):
-            if one in moved or (one.node, one.reason) != (node, reason):
+            if (one.node, one.reason) != (node, reason):
                 self._ledger.save_occurrences([one])
                 self._nodes.update((node, one.node))
                 if one.node != node:

@@ -1,6 +1,7 @@
 """What joining keeps for its next run, in SQLite, so that it loads only what a change touches."""
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
@@ -158,4 +159,9 @@ class Ledger:
 
 
 def _keyed(occurrences: Iterable[Occurrence]) -> Iterator[tuple[str, int]]:
-    return ((key, one.number) for one in occurrences for key in one.spelling_keys)
+    """In the table's own order, in which it is quickest to write."""
+    numbers = defaultdict(list)
+    for one in occurrences:
+        for key in one.spelling_keys:
+            numbers[key].append(one.number)
+    return ((key, number) for key in sorted(numbers) for number in numbers[key])

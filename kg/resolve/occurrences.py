@@ -36,7 +36,7 @@ class Occurrence(msgspec.Struct, eq=False, gc=False, array_like=True):
     main_names: tuple[str, ...] = ()  # those that chose its node, as `Synonyms.name` gives them
     node: str = ""  # equal for occurrences of one thing; not the node's id
     reason: str = ""  # why it is in that node, where the name alone does not say
-    number: int = 0  # in the ledger
+    number: int = 0  # in the ledger, once it is there
     is_dropped: bool = False  # by a correction
 
     @property
@@ -58,8 +58,8 @@ class Occurrence(msgspec.Struct, eq=False, gc=False, array_like=True):
 
 
 def in_order(occurrences: Iterable[Occurrence]) -> list[Occurrence]:
-    """By paper, and each paper's as they are found."""
-    return sorted(sorted(occurrences, key=attrgetter("place")), key=attrgetter("paper"))
+    """By paper. Each paper's stay in the order in which they were found."""
+    return sorted(occurrences, key=attrgetter("paper"))
 
 
 def is_vague(name: str) -> bool:

@@ -27,11 +27,6 @@ def new_database(scratch: Path, earlier: Path | None = None) -> Iterator[sqlite3
         raise OSError(str(error)) from error
 
 
-def read_only(path: Path) -> sqlite3.Connection:
-    """A cache that has been dropped meanwhile must not come back as an empty file."""
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
-
-
 @contextmanager
 def open_database(path: Path) -> Iterator[sqlite3.Connection]:
     try:

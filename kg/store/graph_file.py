@@ -5,12 +5,9 @@ The format is described in docs/architecture.md.
 
 import hashlib
 import json
-import os
 import re
 import sqlite3
-import threading
 import uuid
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import starmap
@@ -20,16 +17,13 @@ from kg.errors import KGError
 from kg.files.atomic import replacing
 from kg.records import Contents, Extraction, Paper
 from kg.store import format_1
+from kg.store.header import APPLICATION_ID, FORMAT, in_use
 from kg.store.identity import digest
 from kg.store.marks import marks_of
 from kg.store.merging import Held
 from kg.store.serialization import dump_extraction, dump_held, load_extraction, load_held
 
-APPLICATION_ID = int.from_bytes(b"akg1")
-FORMAT = 2
 _PATIENCE_SECONDS = 300  # a writer and a reader of a large graph wait for each other
-_users: Counter[str] = Counter()  # of each graph file, in this process
-_counting_users = threading.Lock()
 
 _PAPERS = [
     "CREATE TABLE papers (id TEXT PRIMARY KEY, source TEXT, text_hash TEXT, paper TEXT)",
@@ -274,7 +268,7 @@ def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
         if create and not path.exists():
             _create(path)
         with (
-            _in_use(path),
+            in_use(path),
             closing(
                 sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level=None)
             ) as connection,
@@ -294,46 +288,3 @@ def _create(path: Path) -> None:
         new.executescript(_TABLES)
         new.execute("INSERT INTO settings VALUES ('graph', ?)", [uuid.uuid4().hex])
         new.commit()
-
-
-def check_format(path: Path) -> None:
-    with _in_use(path):
-        pass
-
-
-@contextmanager
-def _in_use(path: Path) -> Iterator[None]:
-    """Check a file only for its first user: closing any handle drops all our POSIX locks on it."""
-    file = os.path.realpath(path)
-    with _counting_users:
-        if not _users[file]:
-            _check_header(path)
-        _users[file] += 1
-    try:
-        yield
-    finally:
-        with _counting_users:
-            _users[file] -= 1
-
-
-def _check_header(path: Path) -> None:
-    """By the header alone, so that SQLite never touches a file that is not ours."""
-    try:
-        with path.open("rb") as file:
-            header = file.read(100)
-    except FileNotFoundError:
-        raise KGError(
-            f"{path}: no such graph. Make one with `kg build INPUT`, or name it with -g."
-        ) from None
-    except OSError as error:
-        raise KGError(f"{path}: cannot be read: {error.strerror}.") from error
-    if (
-        not header.startswith(b"SQLite format 3\0")
-        or int.from_bytes(header[68:72]) != APPLICATION_ID
-    ):
-        raise KGError(f"{path}: not a graph that `kg build` made. Name another file with -g.")
-    if (version := int.from_bytes(header[60:64])) > FORMAT:
-        raise KGError(
-            f"{path}: saved by a newer abstract-kg (format {version}; this one reads {FORMAT}). "
-            "Upgrade to open it."
-        )

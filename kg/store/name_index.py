@@ -163,7 +163,7 @@ def _catch_up(scratch: Path, parts: Parts, since: int, earlier: Path | None) -> 
 
 
 def names_file(snapshot: Snapshot) -> Path:
-    return snapshot.caught_up("names.sqlite", _catch_up)
+    return snapshot.caught_up("names.sqlite", "look-up by name", _catch_up)
 
 
 @contextmanager

@@ -17,16 +17,17 @@ from typing import TypeVar
 
 import msgspec
 
-from kg.errors import KGError
+from kg.errors import KGError, notify
 from kg.files.atomic import replacing
 from kg.records import GraphData
-from kg.store.cached_database import new_database, read_only
+from kg.store.cached_database import new_database
 from kg.store.parts import Parts
 
 Read = TypeVar("Read")
 # Writes a file from the parts that changed since an edition, and that edition's file if it has one.
 CatchUp = Callable[[Path, Parts, int, Path | None], None]
 
+_SLOW_TO_INDEX = 10_000  # papers
 _JOINED = "joined.sqlite"
 _UNREADABLE = (sqlite3.Error, msgspec.DecodeError)
 
@@ -114,12 +115,17 @@ class Snapshot:
         """What `read` makes of the joined graph, which is held in memory if the disk fails."""
         with collector_paused():
             if file := self._joined_file:
-                with suppress(*_UNREADABLE), closing(read_only(file)) as database:
+                with suppress(*_UNREADABLE), closing(sqlite3.connect(file)) as database:
                     return read(Parts(database))
                 with suppress(OSError):
                     file.unlink()
                 self._joined_file = None
             return read(Parts(self._joined_in_memory))
+
+    def announce(self, purpose: str) -> None:
+        """That a large graph is being indexed from nothing, which takes a while."""
+        if (papers := self.joined(Parts.findings).counts.get("Paper", 0)) >= _SLOW_TO_INDEX:
+            notify(f"Indexing {papers:,} papers for {purpose}.")
 
     @cached_property
     def _joined_file(self) -> Path | None:
@@ -146,7 +152,7 @@ class Snapshot:
         with new_database(scratch) as database:
             self._join(database)
 
-    def caught_up(self, name: str, write: CatchUp) -> Path:
+    def caught_up(self, name: str, purpose: str, write: CatchUp) -> Path:
         """As `cached`, for a file that can be made from an earlier one and what has changed."""
 
         def catch_up(scratch: Path, parts: Parts) -> None:
@@ -157,6 +163,7 @@ class Snapshot:
                 for file in earlier:
                     with suppress(KGError, OSError):  # it is damaged
                         return write(scratch, parts, editions[file.name.partition(".")[0]], file)
+                self.announce(purpose)
                 return write(scratch, parts, 0, None)
             finally:
                 for file in earlier:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import kg
-from kg.store.graph_file import FORMAT
+from kg.store.header import FORMAT
 from tests.support import exported
 
 NOTE = "An earlier release read"

@@ -21,7 +21,7 @@ _TYPES = {Section.TOPIC: ("Topic",), Section.ENTITY: ENTITY_TYPES}
 
 
 def image_file(snapshot: Snapshot) -> Path:
-    return snapshot.caught_up("engine.kgl", _catch_up)
+    return snapshot.caught_up("engine.kgl", "Cypher", _catch_up)
 
 
 def load_image(image: Path) -> kglite.KnowledgeGraph:

@@ -176,6 +176,7 @@ def _fill(database: sqlite3.Connection, data: GraphData) -> None:
 
 def index_file(snapshot: Snapshot) -> Path:
     def write(scratch: Path) -> None:
+        snapshot.announce("search")
         with collector_paused(), new_database(scratch) as database:
             _fill(database, snapshot.data)
 
