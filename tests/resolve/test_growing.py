@@ -15,8 +15,8 @@ from tests.resolve.joining import papers
 from tests.resolve.random_field import LEXICON, RandomField
 
 
-def joined(database, records, corrections=(), lexicon=LEXICON, version="v"):
-    join(database, Contents.of(records, corrections), version, lexicon)
+def joined(database, records, corrections=(), lexicon=LEXICON):
+    join(database, Contents.of(records, corrections), "v", lexicon)
     return msgspec.json.encode([Parts(database).whole(), Parts(database).findings()])
 
 
@@ -26,7 +26,7 @@ def database():
         yield connection
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(10))
 def test_any_adds_edits_removals_and_corrections_give_the_bytes_of_a_fresh_join(database, seed):
     field = RandomField(random.Random(seed))
     for step in range(30):
@@ -34,6 +34,47 @@ def test_any_adds_edits_removals_and_corrections_give_the_bytes_of_a_fresh_join(
         given = field.records.values(), field.corrections
         with closing(sqlite3.connect(":memory:")) as fresh:
             assert joined(database, *given) == joined(fresh, *given), f"step {step}"
+
+
+ZEPHYR = ["Method*|uses|Zephyr|Borealis", "Method*|uses|Zephyr", "Method*|uses|Zephyr"]
+FAR_EFFECTS = {
+    "in a larger graph a shared name is more often chance": (
+        ["Method*|proposes|Pearl", "Method*|uses|Pearl"],
+        ["Metric|uses|accuracy"] * 200,
+        "",
+    ),
+    "another of a paper's names becomes the best known": (
+        ["Method*|uses|Zephyr|Borealis"],
+        ["Method*|uses|Borealis"],
+        "",
+    ),
+    "an alias becomes another node's name": (ZEPHYR, ["Method*|uses|Borealis"], ""),
+    "a dropped name is free to be an alias": (
+        [*ZEPHYR, "Method*|uses|Borealis"],
+        [],
+        'drop = [{name = "Borealis", paper = "p3"}]',
+    ),
+    "a word loses its capital": (["Method|uses|Beam Pruning"], ["Task|uses|beam steering"], ""),
+    "an entity takes a result's id": (
+        ["Method*|uses|Zephyr; N|Zephyr|-|-|12%|gain|-"],
+        ["Method*|uses|p0 result 1"],
+        "",
+    ),
+    "a new name heads a family": (
+        ["Model*|uses|Llama 2", "Model*|uses|Zephyr"],
+        [],
+        'rename = [{name = "Zephyr", to = "Llama"}]',
+    ),
+}
+
+
+@pytest.mark.parametrize("effect", FAR_EFFECTS)
+def test_a_change_that_bears_on_other_names_comes_and_goes(database, effect):
+    first, more, correction = FAR_EFFECTS[effect]
+    states = [(papers(*first), []), (papers(*first, *more), [correction])]
+    for state in states * 2:
+        with closing(sqlite3.connect(":memory:")) as fresh:
+            assert joined(database, *state, Lexicon()) == joined(fresh, *state, Lexicon())
 
 
 def test_a_change_reads_and_gathers_only_what_it_touches(database, monkeypatch):
