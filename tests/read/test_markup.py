@@ -41,8 +41,8 @@ CLEANED = [
     ("\x1b[32mgreen\x1b[0m text", "green text"),
     (r"\textbf{never closed", "never closed"),
     (
-        r"\sys beats \ours{} and \methodname~at $\model$",
-        r"\sys beats \ours and \methodname at \model",
+        r"\sys, or \OOO, beats \ours{} and \methodname~at $\model$",
+        r"\sys, or \OOO, beats \ours and \methodname at \model",
     ),
     (r"Out\-of\-pot moss \(OPM\), e\.g\. here\!", "Out-of-pot moss (OPM), e.g. here!"),
     (r"A pre\-set $\\alpha$ in \[0, 1\]\.", "A pre-set α in [0, 1]."),

@@ -90,7 +90,7 @@ _SPELT = {
 _PLACEHOLDER = re.compile(
     r"(?:ours?|my|the|proposed|method|model|sys(?:tem)?|alg(?:o|orithm)?|approach|framework|tool"
     r"|agent|paper|project|data(?:set)?|bench(?:mark)?|acronym|\w?name|full|short|abbr(?:ev)?|abv"
-    r"|bold|(?:no)?space){1,4}",
+    r"|bold|(?:no)?space){1,4}|(\w)\1\1+",
     re.IGNORECASE,
 )
 _RAISABLE = "0123456789-−"
