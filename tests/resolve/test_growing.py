@@ -44,15 +44,15 @@ FAR_EFFECTS = {
         "",
     ),
     "another of a paper's names becomes the best known": (
-        ["Method*|uses|Zephyr|Borealis"],
-        ["Method*|uses|Borealis"],
+        ZEPHYR,
+        ["Method*|uses|Borealis"] * 3,
         "",
     ),
     "an alias becomes another node's name": (ZEPHYR, ["Method*|uses|Borealis"], ""),
     "a dropped name is free to be an alias": (
-        [*ZEPHYR, "Method*|uses|Borealis"],
+        ["Method*|uses|Zephyr|Owl Wing Lens", *ZEPHYR, "Method*|uses|Owl Wing Lens|OWL"],
         [],
-        'drop = [{name = "Borealis", paper = "p3"}]',
+        'drop = [{name = "OWL"}]',
     ),
     "a word loses its capital": (["Method|uses|Beam Pruning"], ["Task|uses|beam steering"], ""),
     "an entity takes a result's id": (
