@@ -4,7 +4,6 @@ It takes 100 papers out of a copy of the graph, joins the rest from nothing and 
 Then it adds the 100, which are extracted again, and asks again.
 """
 
-import argparse
 import json
 import random
 import shutil
@@ -12,7 +11,7 @@ from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.timing import Cost, measure_kg, refuse_other_model, write_lines
+from benchmarks.timing import Cost, given_graph, measure_kg, write_lines
 from kg.store.graph_file import open_store
 
 ADDED = 100
@@ -32,10 +31,7 @@ def build_and_ask(label: str, graph: Path, *inputs: Path) -> Cost:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("graph", type=Path)
-    field = parser.parse_args().graph
-    refuse_other_model(field)
+    field = given_graph(__doc__)
     with TemporaryDirectory(dir=field.parent) as folder:
         graph = Path(shutil.copy(field, folder))
         more = take_out(graph, Path(folder, "more.jsonl"))

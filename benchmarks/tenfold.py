@@ -4,14 +4,13 @@ Nothing is extracted. The stored extractions are copied, and each copy has its o
 spelling of every name that a paper coins.
 """
 
-import argparse
 import shutil
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-from benchmarks.timing import Cost, measure_kg, refuse_other_model
+from benchmarks.timing import Cost, given_graph, measure_kg
 from kg.records import Extraction, Paper
 from kg.store.graph_file import open_store
 from kg.store.identity import digest
@@ -50,10 +49,7 @@ def join_anew(label: str, graph: Path) -> Cost:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("graph", type=Path)
-    field = parser.parse_args().graph
-    refuse_other_model(field)
+    field = given_graph(__doc__)
     with TemporaryDirectory(dir=field.parent) as folder:
         once, tenfold = (Path(shutil.copy(field, Path(folder, name))) for name in ("1.kg", "10.kg"))
         multiply(tenfold)

@@ -1,5 +1,6 @@
 """What the benchmarks share: real abstracts to build, and a command's time and memory."""
 
+import argparse
 import gzip
 import os
 import random
@@ -54,11 +55,15 @@ def measure_kg(label: str, *arguments: str | Path) -> Cost:
     return measure(label, sys.executable, "-m", "kg", *arguments)
 
 
-def refuse_other_model(graph: Path) -> None:
-    """A build would then time the extraction of every paper."""
+def given_graph(description: str | None) -> Path:
+    """That of the command line. Had another model read it, a build would extract every paper."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("graph", type=Path)
+    graph: Path = parser.parse_args().graph
     with open_store(graph) as store:
         if remembered_model(store, graph).id != store.setting("model"):
             sys.exit(f"Another model read {graph}. Run `kg build -g {graph}` first.")
+    return graph
 
 
 def shuffled_records(corpora: Path, names: str = "*") -> list[bytes]:

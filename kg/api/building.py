@@ -72,13 +72,14 @@ def build_graph(
             # Corrections alone need no model, so they change none.
             if summary.read or model or not given:
                 model = model or remembered_model(store, path)
-                _extract(
-                    store, store.unextracted(before, after, model.id), model, extracting, summary
-                )
+                waiting = store.unextracted(before, after, model.id)
+                _extract(store, waiting, model, extracting, summary)
+                waiting.clear()
 
             def change() -> None:
                 store.replace(before, after)
-                del before[:], after[:]  # joining needs the memory
+                before.clear()  # joining needs the memory
+                after.clear()
                 if model:
                     model.remember(store, path)
                 _keep_corrections(store, given, path, summary)

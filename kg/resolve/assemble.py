@@ -55,19 +55,9 @@ def entity_part(entity: Entity, family: Entity | None, synonyms: Synonyms) -> Pa
     return part
 
 
-def paper_part(
-    paper: Paper,
-    found: Extraction,
-    occurrences: list[Occurrence],
-    shown: Mapping[str, Shown],
-    mended: MendedFacts,
-    is_taken: Callable[[str], bool],
-) -> Part:
+class PaperAssembler:
     """`shown` has the entities by node, and `is_taken` knows the ids of papers and entities."""
-    return _PaperPart(paper, found, occurrences, shown, mended, is_taken).assemble()
 
-
-class _PaperPart:
     def __init__(
         self,
         paper: Paper,

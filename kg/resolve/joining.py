@@ -14,7 +14,7 @@ from itertools import islice
 from kg.records import Contents
 from kg.resolve import correcting, kin
 from kg.resolve.aliases import Aliases
-from kg.resolve.assemble import entity_part, paper_part
+from kg.resolve.assemble import PaperAssembler, entity_part
 from kg.resolve.context import Contexts, paper_stems
 from kg.resolve.corrections import combined, parse_corrections, with_current_ids
 from kg.resolve.display import Namer, learn_capitals
@@ -234,11 +234,11 @@ class Joining:
                 if not one.is_dropped:
                     own[one.paper].append(one)
             shown = self._ledger.shown({one.node for its in own.values() for one in its})
-            parts = (
-                paper_part(*self._contents.record(paper), its, shown, facts, self._is_taken)
+            assemblers = (
+                PaperAssembler(*self._contents.record(paper), its, shown, facts, self._is_taken)
                 for paper, its in own.items()
             )
-            self._edition.put(Section.PAPER, parts)
+            self._edition.put(Section.PAPER, (one.assemble() for one in assemblers))
 
 
 def _mendable(one: Occurrence) -> tuple[str, str]:

@@ -4,8 +4,6 @@ import json
 from operator import attrgetter
 from typing import Any
 
-import msgspec
-
 from kg.records import (
     Extraction,
     FoundEntity,
@@ -34,7 +32,7 @@ def dump_held(held: Held) -> str:
 
 
 def load_held(own_id: str, source: str, text: str) -> Held:
-    fields = msgspec.json.decode(text)
+    fields = json.loads(text)
     lists = [tuple(fields.pop(name, ())) for name in ("authors", "other_ids", "overruled")]
     return Held(own_id, Paper(**fields, authors=lists[0]), source, lists[1], lists[2])
 
@@ -45,7 +43,7 @@ def dump_extraction(found: Extraction) -> str:
 
 def load_extraction(text: str) -> Extraction:
     """The arrays of format 1 are shorter, and the fields that they lack keep their defaults."""
-    entities, relations, results, code, *rest = msgspec.json.decode(text)
+    entities, relations, results, code, *rest = json.loads(text)
     return Extraction(
         tuple(FoundEntity(e[0], e[1], e[2], tuple(e[3]), tuple(e[4]), e[5]) for e in entities),
         tuple(FoundRelation(r[0], r[1], r[2], tuple(r[3]), r[4]) for r in relations),
