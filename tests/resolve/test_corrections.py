@@ -212,7 +212,10 @@ def test_limitations_topics_and_results_are_corrected_and_the_other_ids_stay():
     )
     gone = corrected_in_full("")[0].keys() - nodes.keys()
     assert gone == {"f2-limitation-1", "f1-result-1", "topic:safety-alignment"}
-    assert (nodes["topic:unlearning"]["papers"], resolution.data.possible_topics) == (3, {})
+    assert nodes["topic:unlearning"]["papers"] == 3
+    assert {one.confidence for its in resolution.data.possible_topics.values() for one in its} == {
+        0
+    }
     assert resolution.unmatched == []
 
 

@@ -93,6 +93,12 @@ class Index:
         sql = "SELECT number, confidence FROM topics WHERE topic = ?"
         return dict(self._database.execute(sql, [topic]))
 
+    def ruled_out(self, topics: list[str]) -> set[int]:
+        """The papers that a correction took out of these topics, and left no chance in any."""
+        sql = f"""SELECT number FROM topics WHERE topic IN ({", ".join("?" * len(topics))})
+            GROUP BY number HAVING max(confidence) = 0"""
+        return set(self._column(sql, *topics))
+
     @cached_property
     def members(self) -> dict[str, set[int]]:
         """The papers of each topic and area that has any."""

@@ -61,6 +61,7 @@ def find_members(subject: Subject, index: Index, among: set[int]) -> list[Member
         reasons += _by_covered_topics(subject, index)
     if not (subject.topic or subject.is_proper_name):
         reasons += _by_close_words(subject, index, among)
+    among = among - index.ruled_out(subject.topics)
     found: dict[int, list[Reason]] = {}
     for reason in sorted(reasons, key=lambda one: (one.is_doubtful, -one.strength, one.number)):
         if reason.number in among:

@@ -47,6 +47,8 @@ def _refiled(found: Extraction, table: str, filing: InTopic, report: Report) -> 
         topics = (FoundTopic(filing.topic_id, 1.0), *topics)
     elif (topics, possible) == (found.topics, found.possible_topics):
         report.not_applied(table, f'paper {filing.paper} is not in the topic "{filing.topic}".')
+    else:  # or a survey would take the paper back for its words
+        possible = (*possible, FoundTopic(filing.topic_id, 0.0))
     return replace(found, topics=topics, possible_topics=possible)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import kg
+from kg.store.graph_file import open_store
 from tests.support import graph_of, stated
 
 
@@ -191,3 +192,16 @@ def test_a_graph_without_topics_is_surveyed_by_names(small, tmp_path):
     survey = kg.open(old).survey("CalmD")
     assert survey[0]["citekey"] == "calm2025"
     assert "An earlier release" in survey.notes[-1]
+
+
+def test_a_paper_that_a_correction_takes_out_of_a_topic_leaves_its_survey(tmp_path):
+    papers = [
+        paper("thieves", "We study bandits of the road.", "T|bandits", title="Bandits"),
+        paper("arms", "We pull arms.", "T|bandits"),
+    ]
+    graph = graph_of(tmp_path / "graph.kg", papers)
+    assert "thieves" in column(graph.survey("Bandits"), "why")
+    with open_store(graph.path, create=True) as store, store.changing():
+        store.set_corrections({"c.toml": 'drop_topic = [{paper = "thieves", topic = "Bandits"}]'})
+    assert "thieves" not in column(graph.survey("Bandits"), "why")
+    assert "thieves" in column(graph.survey("words:bandits"), "why")
