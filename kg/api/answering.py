@@ -14,6 +14,7 @@ from kg.store.name_index import Match, open_names
 from kg.store.snapshot import Snapshot
 
 _LONGEST_SECONDS = 10**6  # the engines take no endless limit; this one is eleven days
+_VENUES_AND_YEARS = "MATCH (p:Paper) RETURN p.venue AS venue, p.year AS year"
 # What format 2 added, as a label, an edge type, a property or an RDF term.
 _NEW_PARTS = re.compile(
     r"[:|] ?(?:Topic|Limitation|IN_TOPIC|PART_OF|NOTES|LIMITATION_OF)\b"
@@ -47,10 +48,29 @@ def answer(
             rows.notes.clear()  # the engine's remarks on a query that the user did not write
         if rows and len(rows) == values.get("limit"):
             rows.notes.append(f"These are the first {len(rows)}; -p limit=N gives more.")
+        if not rows and snapshot and server is None and not question.sparql:
+            rows.notes += _why_no_paper(values, snapshot)
     rows.notes[:0] = notes
     if snapshot and _NEW_PARTS.search(question.text):
         rows.notes += snapshot.lacking
     return rows
+
+
+def _why_no_paper(values: Mapping[str, Any], snapshot: Snapshot) -> list[str]:
+    """A note, if a question asks for a venue or a year that no paper has."""
+    from kg.export.subset import no_paper_fits
+    from kg.query.cypher.embedded import run_embedded
+
+    venue = values.get("venue", "").lower()
+    years = {values[key] for key in ("year", "from_year", "to_year") if values.get(key)}
+    if not (venue or years):
+        return []
+    papers = run_embedded(snapshot, _VENUES_AND_YEARS, {}, _LONGEST_SECONDS)
+    held = {one["year"] for one in papers if venue in ("", (one["venue"] or "").lower())}
+    if held and years <= held:
+        return []
+    needs = ["This needs papers of both from_year and to_year."] * ("from_year" in values)
+    return [" ".join([*needs, no_paper_fits(papers)])]
 
 
 def _run(

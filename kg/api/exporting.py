@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kg.api.formats import check_ending, write_file
-from kg.errors import UsageError
+from kg.errors import KGError, UsageError
 from kg.export.subset import select
 from kg.files.atomic import replacing
 from kg.records import Filters, GraphData, Provenance
 from kg.schema import ENTITY_TYPES
-from kg.store.name_index import open_names
+from kg.store.name_index import no_paper_in, open_names
 from kg.store.snapshot import Snapshot
 
 
@@ -36,14 +36,16 @@ def part_of(snapshot: Snapshot, filters: Filters) -> GraphData:
         raise UsageError(f"A confidence is between 0 and 1, not {filters.min_confidence}.")
     with open_names(snapshot) as names:
         ids = [names.find(name)[0].id for name in filters.entities]
-        topic_ids = [names.find(name, ["Topic"])[0].id for name in filters.topics]
+        topics = [names.find(name, ["Topic"])[0] for name in filters.topics]
+    if topics and not any(topic.papers for topic in topics):
+        raise KGError(no_paper_in(topics[0]))
     part = select(
         snapshot.data,
         min_confidence=filters.min_confidence,
         venues=filters.venues,
         years=filters.years,
         entity_ids=ids,
-        topic_ids=topic_ids,
+        topic_ids=[topic.id for topic in topics],
     )
     if part is snapshot.data:
         return part

@@ -9,7 +9,9 @@ from kg.query.table.rows import FORMATS, Rows
 
 
 def add_format(parser: ArgumentParser) -> None:
-    parser.add_argument("--format", choices=FORMATS, default="table", help="(default: table)")
+    parser.add_argument(
+        "--format", choices=FORMATS, default="table", help="of what is printed (default: table)"
+    )
 
 
 def add_venue_and_year(parser: ArgumentParser) -> None:

@@ -11,7 +11,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         "words", nargs="+", metavar="WORDS", help="your own words, a name or an author"
     )
     parser.add_argument(
-        "--limit", type=int, default=SEARCH_LIMIT, metavar="N", help="(default: %(default)s)"
+        "--limit",
+        type=int,
+        default=SEARCH_LIMIT,
+        metavar="N",
+        help="how many papers (default: %(default)s)",
     )
     add_venue_and_year(parser)
     add_topic(parser)

@@ -32,15 +32,17 @@ class Match:
 class Names:
     """Every spelling of every entity, topic and paper."""
 
-    def __init__(self, index: sqlite3.Connection) -> None:
-        self._index = index
+    def __init__(self, index: sqlite3.Connection, lacking: list[str]) -> None:
+        self._index, self._lacking = index, lacking
 
     def find(self, name: str, types: Collection[str] = ENTITY_TYPES) -> list[Match]:
         """As `matches`, but never none."""
         if fitting := self.matches(name, types):
             return fitting
         name, wanted = _cleaned(name), _in_words(types)
-        if others := self.matches(name, (*ENTITY_TYPES, "Paper")):
+        if "Topic" in types and (topics := self.matches(name, ["Topic"])):
+            problem = " ".join([no_paper_in(topics[0]), *self._lacking])
+        elif others := self.matches(name, (*ENTITY_TYPES, "Paper", "Topic")):
             article = "an" if wanted.startswith("entity") else "a"
             problem = f'"{name}" is a {others[0].type.lower()}, not {article} {wanted}.'
         else:
@@ -91,6 +93,10 @@ class Names:
         )
 
 
+def no_paper_in(topic: Match) -> str:
+    return f'No paper of the graph is in "{topic.name}".'
+
+
 def _fits(node_type: str, papers: int, types: Collection[str]) -> bool:
     """A topic without papers is no node. It is meant only where nothing but a topic will do."""
     return node_type in types and (node_type != "Topic" or papers > 0 or len(types) == 1)
@@ -113,7 +119,8 @@ def _keys(name: str) -> tuple[str, str]:
 def _in_words(types: Collection[str]) -> str:
     if set(ENTITY_TYPES) <= set(types):
         types = ["entity", *(name for name in types if name not in ENTITY_TYPES)]
-    return " or ".join(types).lower()
+    *first, last = types
+    return " or ".join(filter(None, [", ".join(first), last])).lower()
 
 
 def _other_names(part: Part) -> list[str]:
@@ -169,4 +176,4 @@ def names_file(snapshot: Snapshot) -> Path:
 @contextmanager
 def open_names(snapshot: Snapshot) -> Iterator[Names]:
     with open_database(names_file(snapshot)) as index:
-        yield Names(index)
+        yield Names(index, snapshot.lacking)

@@ -118,7 +118,7 @@ def test_remarks_go_to_standard_error(small, command):
         "task              papers\nsafety alignment  4\n",
         "These are the first 1; -p limit=N gives more.\n",
     )
-    assert command("query", "top-tasks", "-p", "year=1999", "-g", small.path)[2] == "No rows.\n"
+    assert command("query", "top-tasks", "-p", "limit=0", "-g", small.path)[2] == "No rows.\n"
 
 
 def test_a_name_with_two_meanings_takes_the_commoner_and_tells_of_the_other(tmp_path):

@@ -1,10 +1,14 @@
 """Topics in questions, cards and exports."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
 from kg import KGError
+
+FORMAT_1 = Path(__file__).parents[1] / "promises/format-1.kg"
 
 # question, parameters, the columns looked at, their rows
 ANSWERS = [
@@ -83,3 +87,48 @@ def test_an_export_of_a_topic(full, command, tmp_path, words, papers):
     assert command("export", tmp_path / "part.json", *words, "-g", full.path)[0] == 0
     nodes = json.loads((tmp_path / "part.json").read_bytes())["nodes"]
     assert {node["id"] for node in nodes if node["type"] == "Paper"} == papers
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["show", "topic:bandits"],
+        ["view", "Bandits"],
+        ["search", "SCRUB", "--topic", "Bandits"],
+        ["export", "part.json", "--topic", "Bandits"],
+        ["query", "timeline", "-p", "name=Bandits"],
+        ["query", "task-benchmarks", "-p", "name=topic:bandits"],
+    ],
+)
+@pytest.mark.parametrize("is_old", [False, True])
+def test_a_topic_without_papers_is_called_so(
+    full, command, tmp_path, monkeypatch, caplog, words, is_old
+):
+    monkeypatch.chdir(tmp_path)
+    graph = shutil.copy(FORMAT_1, tmp_path) if is_old else full.path
+    errors = command(*words, "-g", graph)[2]
+    assert 'No paper of the graph is in "Bandits".' in errors
+    assert ("`kg build -g" in errors + caplog.text) == is_old
+
+
+def test_a_topic_is_no_entity(full):
+    with pytest.raises(KGError, match="is a topic, not an entity"):
+        full.query("who-uses", {"name": "topic:unlearning"})
+    with pytest.raises(KGError, match="No entity, topic or paper is called"):
+        full.show("zxqvw")
+
+
+@pytest.mark.parametrize(
+    ("question", "params", "is_told"),
+    [
+        ("topics", {"venue": "CVPR"}, True),
+        ("top-methods", {"year": 1999}, True),
+        ("topics", {"venue": "icml", "year": 2025}, True),
+        ("topic-trends", {"from_year": 2023}, True),
+        ("trends", {"venue": "ICLR"}, True),
+        ("topic-papers", {"name": "Bandits", "venue": "iclr", "year": 2025}, False),
+    ],
+)
+def test_a_venue_or_year_without_papers_gets_those_of_the_graph(full, question, params, is_told):
+    rows = full.query(question, params)
+    assert (rows, "The graph's years: 2024, 2025." in " ".join(rows.notes)) == ([], is_told)

@@ -23,7 +23,7 @@ def topic_card(ask: Ask, topic: Match) -> Iterator[Section]:
         topic.name,
         [
             f"Topic, {'within an area' if areas else 'an area'}; id {topic.id}",
-            *listed("Covers", filter(None, [declared.scope])),
+            *listed("Scope", filter(None, [declared.scope])),
             *listed("Area", (f"{area['name']} ({area['id']})" for area in areas)),
             *listed("Topics", counted(parts), None),
         ],

@@ -10,7 +10,7 @@ from kg.query.search.ranking import Hit, rank
 from kg.query.search.stems import words_of
 from kg.query.table.rows import Rows
 from kg.schema import ENTITY_TYPES, topic_named
-from kg.store.name_index import Names, open_names
+from kg.store.name_index import Names, no_paper_in, open_names
 from kg.store.snapshot import Snapshot
 
 COLUMNS = ("paper", "year", "venue", "paper_id", "evidence")
@@ -31,8 +31,9 @@ def search(
         raise UsageError(f"The limit must be 0 or more, not {limit}.")
     with open_index(snapshot) as index, open_names(snapshot) as names:
         among, notes = choice.papers(index)
-        if meant := [topic_named(names.find(topic, ["Topic"])[0].name) for topic in topics]:
-            among &= index.filed_in(topic.id for topic in meant)
+        if meant := [names.find(topic, ["Topic"])[0] for topic in topics]:
+            among &= index.filed_in(topic_named(topic.name).id for topic in meant)
+            notes += [no_paper_in(topic) for topic in meant if not topic.papers]
             notes += snapshot.lacking
         entities = [match.id for match in names.matches(text, ENTITY_TYPES)]
         bonus, words = _by_name(index, names, text, entities), words_of(text)[:_MOST_WORDS]

@@ -56,7 +56,7 @@ class Survey(Rows):
         """
         texts = self._files(Path(path))
         if not self:
-            raise KGError(f"No paper fits {self.subject}, so nothing is written.")
+            raise KGError("\n".join(["No paper fits, so nothing is written.", *self.notes]))
         for file in texts:
             refuse_other_work(file, "unedited survey", force)
         with ExitStack() as written:  # neither takes its place until both are whole

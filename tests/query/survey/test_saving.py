@@ -121,3 +121,8 @@ def test_a_folders_surveys_are_no_papers(full, tmp_path):
     (tmp_path / "printed.md").write_text(survey.to_text("markdown"), encoding="utf-8")
     write_records(tmp_path / "papers.jsonl", sample_records()[:1])
     assert [one.id for one in read_input(tmp_path) if isinstance(one, Paper)] == ["p00"]
+
+
+def test_an_empty_survey_says_why_nothing_is_written(full, tmp_path):
+    with pytest.raises(KGError, match="The graph's years: 2024, 2025"):
+        full.survey("SCRUB", years=1999).save(tmp_path / "r.tex")
