@@ -69,8 +69,10 @@ def _why_no_paper(values: Mapping[str, Any], snapshot: Snapshot) -> list[str]:
     held = {one["year"] for one in papers if venue in ("", (one["venue"] or "").lower())}
     if held and years <= held:
         return []
-    needs = ["This needs papers of both from_year and to_year."] * ("from_year" in values)
-    return [" ".join([*needs, no_paper_fits(papers)])]
+    if "from_year" in values:
+        both = f"from_year={values['from_year']} and to_year={values['to_year']}"
+        return [no_paper_fits(papers, f"This needs papers of both {both}.")]
+    return [no_paper_fits(papers)]
 
 
 def _run(

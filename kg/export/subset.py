@@ -50,9 +50,9 @@ def select(
     return said_by(data, chosen, min_confidence)
 
 
-def no_paper_fits(papers: list[dict[str, Any]]) -> str:
+def no_paper_fits(papers: list[dict[str, Any]], problem: str = "No paper fits that choice.") -> str:
     """The message for an empty choice, given the properties of all papers."""
-    sentences = "No paper fits that choice."
+    sentences = problem
     for key in ("venue", "year"):
         counts = Counter(paper[key] for paper in papers if paper.get(key))
         values = sorted(value for value, _ in counts.most_common(20))
