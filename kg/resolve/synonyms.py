@@ -156,7 +156,9 @@ class Synonyms:
                 together[pair] += count
         pairs = {pair: count for pair, count in together.items() if count >= _FEWEST_PAPERS}
         paired = {root for root, _ in pairs}
-        alone = {(form,): count for form, count in tallies.alone.items() if root_of(form) in paired}
+        keys = paired | {key for key, root in roots.items() if root in paired}
+        alike = (text for text, form in self.forms.items() if form.spelling in keys)
+        alone = {(form,): tallies.alone[form] for form in alike if form in tallies.alone}
         papers: Counter[str] = Counter()
         spelt: dict[str, str] = {}
         for names, count in sorted((alone | tallies.together).items()):

@@ -5,6 +5,7 @@ that was made from one edition can catch up with a later one.
 """
 
 import sqlite3
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
@@ -66,6 +67,15 @@ class Findings(msgspec.Struct):
 _encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(Part).decode
 
 
+def _packed(section: Section, part: Part) -> bytes:
+    """A paper's evidence repeats its abstract, and each change copies the whole file."""
+    return zlib.compress(_encode(part), 1) if section is Section.PAPER else _encode(part)
+
+
+def _unpacked(section: Section, saved: bytes) -> Part:
+    return _decode(zlib.decompress(saved) if section is Section.PAPER else saved)
+
+
 class Parts:
     """Reads a joined graph."""
 
@@ -95,7 +105,7 @@ class Parts:
             AND rowid IN (SELECT rowid FROM parts WHERE edition > ?) ORDER BY id""",
             [section, since],
         )
-        return (_decode(saved) for (saved,) in rows)
+        return (_unpacked(section, saved) for (saved,) in rows)
 
     def whole(self) -> GraphData:
         data = GraphData([], [])
@@ -137,11 +147,11 @@ class Edition:
         self.put(section, by_id.values())
 
     def _write(self, section: Section, own_id: str, part: Part | None) -> None:
-        key, saved = [section.value, own_id], part and _encode(part)
+        key, saved = [section.value, own_id], part and _packed(section, part)
         sql = "SELECT part FROM parts WHERE section = ? AND id = ?"
         [before] = self._db.execute(sql, key).fetchone() or [None]
         if saved != before:
-            self._count(before and _decode(before), -1)
+            self._count(before and _unpacked(section, before), -1)
             self._count(part, 1)
             row = [*key, self._number, saved]
             self._db.execute("INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?)", row)

@@ -9,6 +9,7 @@ import sqlite3
 import tempfile
 import time
 import weakref
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property, partial
@@ -29,7 +30,7 @@ CatchUp = Callable[[Path, Parts, int, Path | None], None]
 
 _SLOW_TO_INDEX = 10_000  # papers
 _JOINED = "joined.sqlite"
-_UNREADABLE = (sqlite3.Error, msgspec.DecodeError)
+_UNREADABLE = (sqlite3.Error, msgspec.DecodeError, zlib.error)
 
 
 def cache_folder(graph: Path) -> Path:
