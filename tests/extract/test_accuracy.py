@@ -1,5 +1,6 @@
 """Checks on real abstracts, which are not ours to ship: they run where `../shared` has them."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -20,7 +21,10 @@ FLOORS = {
     "results": 40,
 }
 
-pytestmark = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the real abstracts in ../shared")
+pytestmark = pytest.mark.skipif(
+    not SHARED.is_dir() and os.environ.get("CI") != "true",
+    reason="needs the real abstracts in ../shared",
+)
 
 
 @pytest.fixture(scope="module")
