@@ -47,7 +47,7 @@ def test_a_key_never_passes_to_another_paper():
 
 
 @settings(max_examples=100, deadline=None, derandomize=True)
-@given(st.text(st.characters() | st.sampled_from('{}\\@,%#"\n'), min_size=1))
+@given(st.text(st.characters(codec="utf-8") | st.sampled_from('{}\\@,%#"\n'), min_size=1))
 def test_any_text_stays_within_its_field(text):
     fields = dict.fromkeys(("name", "venue", "url", "citekey"), text) | {"authors": [text]}
     key = citation_keys({"p": fields})["p"]
