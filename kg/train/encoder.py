@@ -38,10 +38,12 @@ class Layer(nn.Module):
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         batch, length, size = states.shape
         projected = self.query_key_value(states).view(batch, length, 3, self.heads, -1)
-        query, key, value = projected.permute(2, 0, 3, 1, 4).flatten(1, 2).unbind()
-        # Written out, since torch's fused attention takes twice as long in bfloat16 on a CPU.
-        scores = torch.baddbmm(mask, query * (size // self.heads) ** -0.5, key.transpose(1, 2))
-        mixed = (scores.softmax(-1) @ value).view(batch, self.heads, length, -1)
+        query, key, value = projected.permute(2, 0, 3, 1, 4).unbind()
+        if states.dtype == torch.bfloat16:  # in which a CPU's fused attention takes twice as long
+            scores = query * (size // self.heads) ** -0.5 @ key.transpose(2, 3) + mask
+            mixed = scores.softmax(-1) @ value
+        else:
+            mixed = functional.scaled_dot_product_attention(query, key, value, mask)
         states = self.attended_norm(states + self.attended(mixed.transpose(1, 2).flatten(2)))
         out: Tensor = self.narrow_norm(states + self.narrow(functional.gelu(self.widen(states))))
         return out
@@ -68,7 +70,7 @@ class Encoder(nn.Module):
     def forward(self, tokens: Tensor, features: Tensor, padding: Tensor) -> Tensor:
         embedded = self.norm(self.pieces(tokens) + self.positions[: tokens.shape[1]])
         states: Tensor = embedded + self.features(features.to(embedded.dtype))
-        mask = (padding * -1e4).to(states.dtype).repeat_interleave(self.shape.heads, 0)[:, None]
+        mask = (padding * -1e4).to(states.dtype)[:, None, None]
         for layer in self.layers:
             states = layer(states, mask)
         return states

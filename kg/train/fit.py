@@ -10,7 +10,7 @@ import os
 import random
 import sys
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
@@ -29,19 +29,23 @@ from kg.extract.features.words import split_words
 from kg.files.atomic import replacing
 from kg.train.augment import Augmenter
 from kg.train.labels import Labelled
-from kg.train.loss import batch_losses
+from kg.train.loss import Encoded, encode, head_losses
 from kg.train.network import Network
 from kg.train.tables import LabelCounts
 
 BATCH = 3  # abstracts of like length, encoded together
-BATCHES_A_STEP = 4
+BATCHES_A_STEP = 2
+# The heads cost a tenth of the encoder and learn more slowly, so with each batch they also see
+# the states of recent abstracts again.
+REPLAYED, REMEMBERED = 6, 2000
 FOLDS = 16
-ENCODER_RATE, LAYER_DECAY, HEAD_RATE = 1.6e-4, 0.95, 6e-4
+ENCODER_RATE, LAYER_DECAY, HEAD_RATE = 1.2e-4, 0.95, 6e-4
 WARM_UP_STEPS, DECAY_FROM = 60, 0.35
 STEPS_A_CHECKPOINT = 50
 # How often an epoch shows an abstract, by whether its labels are full and whether it has results:
 # short labels teach fewer heads, and three abstracts in four have no results.
 SHOWINGS = {(True, False): 1.0, (True, True): 1.5, (False, False): 0.1, (False, True): 0.5}
+WRITTEN_SHOWINGS = 2.0
 
 
 @dataclass(frozen=True)
@@ -154,12 +158,18 @@ def _work(
     featurizer = Featurizer(job.tokenizer)
     batches = _batches(job, featurizer, range(rank, FOLDS * len(turns), len(turns)), run)
     totals: Counter[str] = Counter()
+    recent: deque[Encoded] = deque(maxlen=REMEMBERED)
     started = time.monotonic()
     step = 0
     while step < job.steps:
         for _ in range(BATCHES_A_STEP):
-            losses = batch_losses(local, featurizer, next(batches))
-            (torch.stack(list(losses.values())).sum() / (BATCH * BATCHES_A_STEP)).backward()
+            fresh = encode(local, featurizer, next(batches))
+            losses = head_losses(local, fresh)
+            replayed = head_losses(local, random.sample(recent, min(REPLAYED, len(recent) // 20)))
+            total = torch.stack([*losses.values(), *replayed.values()]).sum()
+            (total / (BATCH * BATCHES_A_STEP)).backward()
+            for example, text, states in fresh:
+                recent += [Encoded(example, text, states.detach())] * (2 if example.results else 1)
             totals.update({name: loss.item() for name, loss in losses.items()}, papers=BATCH)
         for master, own in zip(masters.values(), copies, strict=True):
             assert master.grad is not None
@@ -190,7 +200,7 @@ def _work(
 
 
 def _showings(example: Labelled, chance: random.Random) -> int:
-    mean = 1.0 if example.written else SHOWINGS[example.is_full, bool(example.results)]
+    mean = WRITTEN_SHOWINGS if example.written else SHOWINGS[example.is_full, bool(example.results)]
     return int(mean + chance.random())
 
 

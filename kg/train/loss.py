@@ -8,7 +8,7 @@ import random
 import re
 from collections import Counter
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -57,10 +57,16 @@ _ROLE_WEIGHTS = [{"trains": 2.0, "baseline": 1.3}.get(role, 1.0) for role in ROL
 _RELATION_WEIGHTS = [{"OUTPERFORMS": 2.0, "TRAINED_ON": 2.0}.get(r, 1.0) for r in RELATIONS]
 
 
-def batch_losses(
+class Encoded(NamedTuple):
+    example: Labelled
+    text: TextFeatures
+    states: Tensor
+
+
+def encode(
     network: Network, featurizer: Featurizer, batch: list[tuple[Labelled, TextFeatures]]
-) -> Losses:
-    """Each head's weighted loss, summed over the batch. Every text must fit the window."""
+) -> list[Encoded]:
+    """Every text must fit the window."""
     windows = [featurizer.window(text, 0) for _, text in batch]
     sizes = [len(tokens) for tokens, _ in windows]
     # Few distinct lengths, since the CPU's bfloat16 kernels are compiled for each shape.
@@ -70,10 +76,17 @@ def batch_losses(
     padding = torch.arange(length) >= torch.tensor(sizes)[:, None]
     tokens[torch.rand(tokens.shape) < MASKED_SHARE] = featurizer.mask
     encoded = network.encoder(tokens, torch.tensor(features), padding).float()
+    return [
+        Encoded(example, text, states[1 : len(text.tokens) + 1])
+        for states, (example, text) in zip(encoded.unbind(), batch, strict=True)
+    ]
+
+
+def head_losses(network: Network, batch: list[Encoded]) -> Losses:
+    """Each head's weighted loss, summed over the batch."""
     losses: Losses = {}
-    for states, (example, text) in zip(encoded.unbind(), batch, strict=True):
-        own = states[1 : len(text.tokens) + 1]
-        for name, loss in _text_losses(network, own, example, text).items():
+    for example, text, states in batch:
+        for name, loss in _text_losses(network, states, example, text).items():
             losses[name] = losses.get(name, 0) + _LOSS_WEIGHTS[name] * loss
     return losses
 
