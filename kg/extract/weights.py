@@ -31,9 +31,9 @@ _DECODER_VERSION = b"2"
 class EncoderShape:
     pieces: int
     size: int
-    inner_size: int
-    layers: int
-    heads: int
+    head_size: int
+    heads: tuple[int, ...]  # of each layer, since pruning leaves them unequal
+    inner_sizes: tuple[int, ...]
     epsilon: float
 
 

@@ -24,6 +24,7 @@ from kg.train.export import export_networks, import_networks
 from kg.train.fit import BATCH, BATCHES_A_STEP, Job, fit
 from kg.train.labels import Labelled, join_labels, read_records, shipped_labels
 from kg.train.network import Network
+from kg.train.prune import pruned_encoder
 from kg.train.tables import LabelCounts, count_usage
 from kg.train.topics import fit_topic_terms
 
@@ -52,6 +53,13 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument(
         "--frozen-layers", type=int, default=0, metavar="N", help="leave the lowest N as they are"
+    )
+    parser.add_argument(
+        "--prune",
+        type=float,
+        default=0,
+        metavar="SHARE",
+        help="first cut this share of the encoder's work",
     )
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--workers", type=int, default=default_workers(), help="without a GPU")
@@ -112,10 +120,13 @@ def train(arguments: argparse.Namespace) -> None:
     print(f"{len(examples):,} abstracts to train on, {len(held_out):,} held out", file=sys.stderr)
     torch.manual_seed(arguments.seed)
     network, tokenizer, usage, meta = _starting_point(arguments, papers)
-    network.encoder.freeze(arguments.frozen_layers)
     counts = LabelCounts(examples)
     settings = arguments.steps, arguments.workers, arguments.seed, arguments.checkpoint
-    fit(network, Job(examples, counts, usage, tokenizer, *settings))
+    job = Job(examples, counts, usage, tokenizer, *settings)
+    if arguments.prune:
+        network.encoder = pruned_encoder(network, job, arguments.prune)
+    network.encoder.freeze(arguments.frozen_layers)
+    fit(network, job)
     terms = Terms(usage, counts.table(range(len(examples))))
     # Made aside, so that a failure leaves the folder's model whole.
     with TemporaryDirectory(dir=arguments.out, prefix=".") as scratch:
@@ -126,6 +137,7 @@ def train(arguments: argparse.Namespace) -> None:
         export_networks(network, Featurizer(tokenizer), terms, folder)
         meta = replace(
             meta,
+            encoder_shape=network.encoder.shape,
             labels={path.name: len(own) for path, own in records.items()},
             held_out=sorted(set(map(_venue, held_out)) - set(map(_venue, examples))),
             steps=meta.steps + arguments.steps,

@@ -25,22 +25,21 @@ _PRETRAINED_NAMES = {
 
 
 class Layer(nn.Module):
-    def __init__(self, shape: EncoderShape) -> None:
+    def __init__(self, shape: EncoderShape, heads: int, inner_size: int) -> None:
         super().__init__()
-        self.heads = shape.heads
-        self.query_key_value = nn.Linear(shape.size, 3 * shape.size)
-        self.attended = nn.Linear(shape.size, shape.size)
+        self.head_size = shape.head_size
+        self.query_key_value = nn.Linear(shape.size, 3 * heads * shape.head_size)
+        self.attended = nn.Linear(heads * shape.head_size, shape.size)
         self.attended_norm = nn.LayerNorm(shape.size, shape.epsilon)
-        self.widen = nn.Linear(shape.size, shape.inner_size)
-        self.narrow = nn.Linear(shape.inner_size, shape.size)
+        self.widen = nn.Linear(shape.size, inner_size)
+        self.narrow = nn.Linear(inner_size, shape.size)
         self.narrow_norm = nn.LayerNorm(shape.size, shape.epsilon)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        batch, length, size = states.shape
-        projected = self.query_key_value(states).view(batch, length, 3, self.heads, -1)
+        projected = self.query_key_value(states).unflatten(2, (3, -1, self.head_size))
         query, key, value = projected.permute(2, 0, 3, 1, 4).unbind()
         if states.dtype == torch.bfloat16:  # in which a CPU's fused attention takes twice as long
-            scores = query * (size // self.heads) ** -0.5 @ key.transpose(2, 3) + mask
+            scores = query * self.head_size**-0.5 @ key.transpose(2, 3) + mask
             mixed = scores.softmax(-1) @ value
         else:
             mixed = functional.scaled_dot_product_attention(query, key, value, mask)
@@ -58,7 +57,9 @@ class Encoder(nn.Module):
         self.positions = nn.Parameter(torch.zeros(WINDOW, shape.size))
         self.norm = nn.LayerNorm(shape.size, shape.epsilon)
         self.features = nn.Linear(TOKEN_FEATURES, shape.size, bias=False)
-        self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
+        self.layers = nn.ModuleList(
+            Layer(shape, *sizes) for sizes in zip(shape.heads, shape.inner_sizes, strict=True)
+        )
         nn.init.zeros_(self.features.weight)
 
     def freeze(self, layers: int) -> None:
@@ -112,9 +113,9 @@ def _copy(pretrained: Any) -> Encoder:
         EncoderShape(
             pieces=len(pieces),
             size=config.hidden_size,
-            inner_size=len(find(0, "widen", "bias")),
-            layers=config.num_hidden_layers,
-            heads=config.num_attention_heads,
+            head_size=config.hidden_size // config.num_attention_heads,
+            heads=(config.num_attention_heads,) * config.num_hidden_layers,
+            inner_sizes=(len(find(0, "widen", "bias")),) * config.num_hidden_layers,
             epsilon=norm.eps,
         )
     )

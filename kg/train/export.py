@@ -145,10 +145,11 @@ def _encoder_graph(encoder: Encoder) -> Any:
     embedded = graph.add_and_norm(graph.embed("tokens", "pieces.weight"), positions, "norm")
     by_feature = graph.add("Transpose", graph.weight("features.weight"))
     states = graph.add("Add", *embedded, *graph.add("MatMul", "features", *by_feature))
-    for layer in (f"layers.{number}" for number in range(shape.layers)):
+    for number, heads in enumerate(shape.heads):
+        layer = f"layers.{number}"
         projected = graph.linear(states, f"{layer}.query_key_value")
         parts = graph.add("Split", *projected, outputs=3, axis=2)
-        mixed = graph.add("MultiHeadAttention", *parts, num_heads=shape.heads, domain=_FUSED)
+        mixed = graph.add("MultiHeadAttention", *parts, num_heads=heads, domain=_FUSED)
         attended = graph.linear(mixed, f"{layer}.attended")
         states = graph.add_and_norm(attended, states, f"{layer}.attended_norm")
         wide = graph.add("Gelu", *graph.linear(states, f"{layer}.widen"), domain=_FUSED)

@@ -156,7 +156,7 @@ def _work(
         optimiser.state[master] = moments[name]
         master.grad = torch.zeros_like(master)
     featurizer = Featurizer(job.tokenizer)
-    batches = _batches(job, featurizer, range(rank, FOLDS * len(turns), len(turns)), run)
+    batches = draw_batches(job, featurizer, range(rank, FOLDS * len(turns), len(turns)), run)
     totals: Counter[str] = Counter()
     recent: deque[Encoded] = deque(maxlen=REMEMBERED)
     started = time.monotonic()
@@ -204,7 +204,7 @@ def _showings(example: Labelled, chance: random.Random) -> int:
     return int(mean + chance.random())
 
 
-def _batches(
+def draw_batches(
     job: Job, featurizer: Featurizer, folds: range, run: str
 ) -> Iterator[list[tuple[Labelled, TextFeatures]]]:
     """This worker's folds of every epoch.

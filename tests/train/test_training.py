@@ -86,7 +86,7 @@ def test_encoders_of_the_bert_family_are_copied_exactly(family):
     config = getattr(transformers, f"{family}Config")(
         **SIZES, max_position_embeddings=514, embedding_size=16
     )
-    assert from_pretrained(transformers.AutoModel.from_config(config)).shape.layers == 2
+    assert from_pretrained(transformers.AutoModel.from_config(config)).shape.heads == (2, 2)
 
 
 def test_another_architecture_is_refused():
