@@ -5,6 +5,7 @@ BIN := .venv/$(SCRIPTS)
 TRAIN_BIN := .venv-train/$(SCRIPTS)
 # The published abstracts, a JSON Lines file a venue and year: see docs/model.md.
 CORPORA ?= ../shared/corpora
+TRAINING ?= --from kg/extract/weights --frozen-layers 3
 
 NEW_VENV = $(PYTHON) -c "import sys, venv; not (3, 11) <= sys.version_info < (3, 15) and \
 	sys.exit('This needs Python 3.11 to 3.14. Name one, as in: make PYTHON=python3.12'); venv.main()"
@@ -33,7 +34,7 @@ lint: .venv/installed-dev
 weights: corpora .venv-train/installed
 	mkdir -p .cache
 	MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000 ONEDNN_PRIMITIVE_CACHE_CAPACITY=4096 \
-	$(TRAIN_BIN)/python -m kg.train $(CORPORA) --out kg/extract/weights --checkpoint .cache/checkpoint.pt
+	$(TRAIN_BIN)/python -m kg.train $(CORPORA) $(TRAINING) --out kg/extract/weights --checkpoint .cache/checkpoint.pt
 
 lexicon: corpora .venv/installed
 	mkdir -p .cache

@@ -29,7 +29,7 @@ from kg.train.tables import LabelCounts, count_usage
 from kg.train.topics import fit_topic_terms
 
 ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
-STEPS = 3200
+STEPS = 2500
 HELD_OUT = ("ACL 2022", "COLM 2024", "ICLR 2021", "ICLR 2023")
 _EVERY_NTH_HELD_OUT = 12
 

@@ -96,7 +96,7 @@ def test_labels_without_their_texts_are_refused():
 def test_the_shipped_labels_fit_the_schema_hold_no_text_and_leave_dev_out():
     records = [record for path in LABELS for record in read_records(path)]
     dev = {record["id"] for record in read_records(shipped("data/labels/dev-full.jsonl.gz"))}
-    assert len(records) > 13_000
+    assert len(records) > 19_000
     for record in records:
         assert record["id"] not in dev
         assert not {"title", "abstract"} & record.keys()

@@ -53,10 +53,11 @@ def test_a_seed_fixes_the_weights_and_a_model_trains_on_and_builds(train, encode
     assert [
         name for name in FILES if (first / name).read_bytes() != (again / name).read_bytes()
     ] == []
-    further = train("further", "--from", first, "--seed", 1)
+    further = train("further", "--from", first, "--seed", 1, "--prune", 0.1)
     assert (further / "encoder.onnx").read_bytes() != (first / "encoder.onnx").read_bytes()
     meta = read_meta(further)
     assert (meta.steps, meta.seed, meta.labels) == (6, 1, {"labels": 60})
+    assert sum(meta.encoder_shape.heads) == 3
     graph = kg.build(shipped("data/sample.txt"), tmp_path / "graph.kg", model=further)
     assert graph.summary.extracted == 38
 
