@@ -45,7 +45,7 @@ STEPS_A_CHECKPOINT = 50
 # How often an epoch shows an abstract, by whether its labels are full and whether it has results:
 # short labels teach fewer heads, and three abstracts in four have no results.
 SHOWINGS = {(True, False): 1.0, (True, True): 1.5, (False, False): 0.1, (False, True): 0.5}
-WRITTEN_SHOWINGS = 2.0
+WRITTEN_SHOWINGS = 8.0  # they are short, and real abstracts hardly ever admit a loss
 
 
 @dataclass(frozen=True)
@@ -169,7 +169,9 @@ def _work(
             total = torch.stack([*losses.values(), *replayed.values()]).sum()
             (total / (BATCH * BATCHES_A_STEP)).backward()
             for example, text, states in fresh:
-                recent += [Encoded(example, text, states.detach())] * (2 if example.results else 1)
+                if not example.written:
+                    again = Encoded(example, text, states.detach())
+                    recent += [again, again] if example.results else [again]
             totals.update({name: loss.item() for name, loss in losses.items()}, papers=BATCH)
         for master, own in zip(masters.values(), copies, strict=True):
             assert master.grad is not None
