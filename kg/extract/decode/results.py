@@ -3,6 +3,7 @@
 import numpy as np
 
 from kg.extract.decode.calibration import logit
+from kg.extract.decode.comparisons import admits_a_loss
 from kg.extract.decode.prediction import WORTH_WEIGHING, AcceptedEntity, Prediction
 from kg.extract.model import Logits, softmax
 from kg.records import FoundResult
@@ -23,7 +24,11 @@ def result_predictions(logits: Logits, kept: list[AcceptedEntity]) -> list[Predi
         system, benchmark, metric, baseline = slots
         if system is None:
             continue
-        sentence = words.sentence[np.searchsorted(words.end, number.start, side="right")]
+        word = np.searchsorted(words.end, number.start, side="right")
+        start, end = words.sentences[words.sentence[word]]
+        sides = words.text[start : number.start], words.text[number.end : end]
+        if chance != score and admits_a_loss(*sides):
+            continue
         result = FoundResult(
             words.text[number.start : number.end],
             number.value,
@@ -34,7 +39,7 @@ def result_predictions(logits: Logits, kept: list[AcceptedEntity]) -> list[Predi
             benchmark,
             metric,
             baseline,
-            words.sentences[sentence],
+            (start, end),
             chance,
             reduction=chance != score and cut > rise,
         )
