@@ -51,10 +51,15 @@ def command(capsys):
 
 
 @pytest.fixture(scope="session")
-def _neo4j_uri(tmp_path_factory):
+def start_neo4j(tmp_path_factory):
     if reason := neo4j_server.why_missing():
         (pytest.fail if neo4j_server.is_required() else pytest.skip)(reason)
-    with neo4j_server.running_neo4j(tmp_path_factory.mktemp("neo4j")) as uri:
+    return lambda: neo4j_server.running_neo4j(tmp_path_factory.mktemp("neo4j"))
+
+
+@pytest.fixture(scope="session")
+def _neo4j_uri(start_neo4j):
+    with start_neo4j() as uri:
         yield uri
 
 

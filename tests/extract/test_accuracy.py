@@ -12,13 +12,22 @@ from kg.schema import fits
 SHARED = Path(__file__).parents[3] / "shared"
 DEV = SHARED / "labels/dev-full.jsonl.gz"
 FLOORS = {
-    "entities": 81,
-    "named": 83,
-    "roles": 76,
-    "proposes": 85,
-    "anonymous": 75,
-    "relations": 61,
-    "results": 40,
+    "entities": 84,
+    "named": 86,
+    "roles": 79,
+    "proposes": 89,
+    "anonymous": 76,
+    "relations": 65,
+    "results": 50,
+    "limitations": 61,
+    "problem": 91,
+    "contribution": 96,
+    "finding": 91,
+    "kind": 91,
+    "topics": 78,
+    "top topic": 92,
+    "  OUTPERFORMS": 53,
+    "  reductions": 55,
 }
 
 pytestmark = pytest.mark.skipif(

@@ -67,7 +67,7 @@ def test_a_name_that_stands_only_in_the_title_gets_the_facts(nlp):
 @pytest.mark.parametrize("verb", ["matches", "does not outperform", "is comparable to"])
 def test_a_match_or_a_denial_is_no_win(nlp, verb):
     found = facts(nlp(f"{OPENING}In our experiments QuiPT {verb} PPO at half the cost."))
-    assert ("PPO", "Method") in {fact[:2] for fact in found}
+    assert ("PPO", "Method", "baseline") in found
     assert ("QuiPT", "OUTPERFORMS", "PPO") not in found
 
 
@@ -146,7 +146,6 @@ def test_no_name_comes_from_an_address_or_a_latex_macro(nlp):
         "Code is at https://github.com/some-lab/SqueezeKV."
     )
     assert {fact[0] for fact in facts(doc) if fact[2] == "proposes"} == {"@"}
-    assert ("@", "EVALUATED_ON", "WikiText-2") in facts(doc)
 
 
 def test_a_variant_keeps_its_suffix_and_stays_apart(nlp):

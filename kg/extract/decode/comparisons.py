@@ -14,7 +14,7 @@ BEATS = (
 )
 _LOSES = (
     r"\blag(?:s|ging)?\b|\bbehind\b|underperform|\bworse\b|inferior|\btrail(?:s|ing)?\b"
-    r"|falls? short"
+    r"|falls? short|\b(?:increas|rais)\w+ (?:the )?(?:error|perplexity|latency)"
 )
 _MATCHES = (
     r"compara?bl[ey]|competitive|on[ -]par|\bmatch(?:es|ed|ing)?\b|rival(?:s|ing)"

@@ -72,10 +72,10 @@ def graph(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def ask_neo4j(_neo4j_uri, graph):
-    with neo4j_server.connect(_neo4j_uri) as driver, driver.session() as session:
-        session.run("MATCH (n) DETACH DELETE n").consume()
-        graph.load_neo4j(_neo4j_uri, database="neo4j", auth=neo4j_server.AUTH)
+def ask_neo4j(start_neo4j, graph):
+    """A server of its own: a used one hands out old ids again, which changes the order of ties."""
+    with start_neo4j() as uri, neo4j_server.connect(uri) as driver, driver.session() as session:
+        graph.load_neo4j(uri, database="neo4j", auth=neo4j_server.AUTH)
 
         def ask(text):
             result = session.run(text, PARAMETERS)
@@ -97,7 +97,8 @@ def comparable(rows, text):
         return f"float {value + 0.0:.9g}" if isinstance(value, float) else repr(value)
 
     rows = [[written(value) for value in row] for row in rows]
-    return rows if re.search("ORDER BY(?!.*RETURN)", text) else sorted(rows)
+    is_ordered = re.search("ORDER BY(?!.*RETURN|[^{]*})", text)  # and not only a subquery
+    return rows if is_ordered else sorted(rows)
 
 
 @pytest.mark.parametrize("text", QUERIES.values(), ids=QUERIES)
