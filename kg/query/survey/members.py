@@ -16,7 +16,7 @@ from kg.schema import TOPICS
 from kg.text.names import parts
 
 # These were chosen with benchmarks/survey.py.
-_WORTH_A_LOOK = 0.11  # the chance of being in the topic
+_WORTH_A_LOOK = 0.1  # the chance of being in the topic
 _WITH_ITS_WORDS = 0.05  # the same, for a paper that names a topic which many name in passing
 _USUAL_COSINE, _ODDS_BY_COSINE = 0.3, 3.4  # between a paper and the topic's name and scope
 _OWN_ENTITY_SHARE, _OWN_ENTITY_PAPERS = 0.7, 4
